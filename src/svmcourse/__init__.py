@@ -1,0 +1,1 @@
+"""The instructor's tool: builds the assignments and grades them through nbgrader."""

@@ -1,0 +1,1 @@
+"""From source/ to what is handed out: releases, reference notebooks, bundles and pages."""

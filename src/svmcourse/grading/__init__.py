@@ -1,0 +1,1 @@
+"""From a submitted notebook to the gradebook: repair, a confined run, the checks."""

@@ -99,7 +99,7 @@ def traced_problems(seed: int) -> list[tuple[Array, Array, Array]]:
         w = rng.normal(size=3)
         if geometric_margin(w, X, y) > 2.5 and not one_is_enough:
             problems.append((X, y, possible_ends(X, y)))
-    return problems
+    return problems + [(-X, y, -ends) for X, y, ends in problems]
 
 
 @cache
@@ -125,11 +125,16 @@ def check_predict(student: Student, seed: int) -> None:
 def check_perceptron(student: Student, seed: int) -> None:
     visible.check_perceptron(student)
     scale = visible.magnification(student)
+    strays = []
     for X, y, ends in traced_problems(seed):
         run = visible.run_perceptron(student, scale * SHRINK * X, y)
         run.require_witness()
+        if not run.points_along(ends):
+            strays.append(run)
+    # A start other than zero may separate some of the problems as it is, but not all of them.
+    if len(strays) >= (1 if scale == 1 else len(traced_problems(seed))):
         should = "a w that the perceptron can reach from zero, or a positive multiple of one"
-        run.reply.require(run.points_along(ends), should, slips.ANOTHER_ALGORITHM)
+        raise strays[0].reply.failure(should, slips.ANOTHER_ALGORITHM)
     for w, X, y in separable_problems(seed):
         run = visible.run_perceptron(student, scale * X, y, 5 * MOST_UPDATES)
         run.require_witness()

@@ -26,6 +26,7 @@ _THREE_AXES = _columns((1, 0, 0, 0), (1, 0, 0, 0), (0, 2, 0, 0), (0, 0, 3, 0)), 
 
 _WIDE_GAP = _columns((1, 2), (3, -1), (-1, 2)), np.array([1, -1, 1])
 _THIN_GAP = _columns((3, 2), (4, 3)), np.array([1, -1])
+_ONE_STEP_AN_EPOCH = _columns((1, 0), (-5, 1)), np.array([-1, -1])
 _NO_GAP = _columns((1, 2), (7, 14)), np.array([1, -1])
 
 
@@ -86,7 +87,8 @@ class Run:
                 f"{label:+.0f} and score {brief(self.w @ point)}",
                 slips.FALSE_SUCCESS if self.converged else cause,
             )
-        self.reply.require(self.converged, "converged should be True", slips.SUCCESS_MISSED)
+        cause = slips.GIVES_UP if self.epochs <= 1 else slips.SUCCESS_MISSED
+        self.reply.require(self.converged, "converged should be True", cause)
 
     def note(self, student: Student, holds: bool, should: str, mistake: Mistake) -> None:
         """A slip in the bookkeeping of a sound perceptron keeps some of the marks."""
@@ -114,7 +116,7 @@ def run_perceptron(
     sizes = [part.numbers().size for part in (weights, count, flag)]
     swapped = (sizes[0] == 1 < max(sizes)) or (count.value is True or count.value is False)
     reply.require(not swapped, "(w, epochs, converged)", slips.WRONG_ORDER)
-    w = weights.array((len(X),), {(len(X) + 1,): slips.BIAS_ADDED})
+    w = weights.array((len(X),), {(len(X) + 1,): slips.BIAS_ADDED, y.shape: slips.ROWS_AS_POINTS})
     epochs, converged = count.number(), flag.number()
     reply.require(converged in (0, 1), "converged should be True or False", verdicts.WRONG_TYPE)
     whole = epochs >= 0 and epochs.is_integer()
@@ -138,6 +140,7 @@ def check_perceptron(student: Student) -> None:
             scale = magnification(student)
         _test_one_epoch(student, scale)
         _test_many_epochs(student, scale)
+        _test_without_a_separator(student, scale)
 
 
 def _test_the_update(student: Student) -> None:
@@ -171,7 +174,7 @@ def _test_one_epoch(student: Student, scale: float) -> None:
         end = np.array([-1, -2, -3, 0])
         should = f"w should be a positive multiple of {brief(end)}"
         run.reply.require(run.points_along(end), should, slips.ANOTHER_ALGORITHM)
-        once = run_perceptron(student, X, y, cap=1, seconds=TINY_SECONDS)
+        once = run_perceptron(student, X, y, 1, TINY_SECONDS)
         cause = slips.SHORT_EPOCHS if np.count_nonzero(once.w) == 1 else slips.CAP_MISSED
         once.note(student, once.points_along(end), f"{should} after one epoch", cause)
     should = "epochs should be 1 or 2, since the second epoch finds no mistake"
@@ -181,15 +184,22 @@ def _test_one_epoch(student: Student, scale: float) -> None:
 def _test_many_epochs(student: Student, scale: float) -> None:
     X, y = _THIN_GAP
     run = _separate_in_the_plane(student, scale * X, y, known=(12, -17))
+    if scale > 1:  # another start may lie in the gap by luck
+        return
     slow = "since so thin a gap takes a perceptron many epochs"
     run.note(student, run.epochs > 5, f"epochs should be larger, {slow}", slips.EPOCHS_MISCOUNTED)
-    run_perceptron(student, scale * X, y, 3, TINY_SECONDS).require_capped(student, slow)
+    run_perceptron(student, X, y, 3, TINY_SECONDS).require_capped(student, slow)
+    run = run_perceptron(student, *_ONE_STEP_AN_EPOCH, 2, TINY_SECONDS)
+    should = "a multiple of [3, -1], the w after two epochs, but this is the w after three"
+    run.note(student, not run.points_along(np.array([2, -1])), should, slips.CAP_MISSED)
+
+
+def _test_without_a_separator(student: Student, scale: float) -> None:
     X, y = _NO_GAP
     run = run_perceptron(student, scale * X, y, 5, TINY_SECONDS)
-    because = "since one point is a multiple of the other and no w separates them"
-    run.reply.require(
-        not run.converged, f"converged should be False, {because}", slips.FALSE_SUCCESS
-    )
+    because = "since one point is a positive multiple of the other and no w separates them"
+    should = f"converged should be False, {because}"
+    run.reply.require(not run.converged, should, slips.FALSE_SUCCESS)
     run.require_capped(student, because)
 
 

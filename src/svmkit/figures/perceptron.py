@@ -43,13 +43,14 @@ def replay(perceptron: Callable[..., Any], X: Array, y: Array, epochs: int) -> l
 
 
 def _plane(ax: Axes, X: Array, y: Array) -> None:
-    plots.frame(ax, X)
+    plots.frame(ax, X, ("x₁", "x₂"))
+    ax.locator_params(nbins=5)  # ticks and typeset labels are most of the time of a redraw
     plots.origin_axes(ax)
     plots.points(ax, X, y)
 
 
 def _ring(ax: Axes, X: Array, label: str, colour: str = "black") -> None:
-    ax.scatter(*X, s=170, facecolors="none", edgecolors=colour, linewidths=1.5, label=label)
+    ax.scatter(X[0], X[1], s=170, facecolors="none", edgecolors=colour, linewidths=1.5, label=label)
 
 
 def _ring_mistakes(ax: Axes, X: Array, y: Array, predicted: ArrayLike) -> int:
@@ -97,8 +98,8 @@ def update(
     step = updates[number - 1]
     figure, (plane, weights) = plots.new_axes(1, 2, (8.4, 4.9))
     # A fixed layout holds still as the slider moves, and is drawn in half the time.
-    figure.set_layout_engine("none")
-    figure.subplots_adjust(left=0.08, right=0.98, bottom=0.22, top=0.93, wspace=0.2)
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left=0.08, right=0.98, bottom=0.22, top=0.93, wspace=0.28)
     _plane(plane, X, y)
     plots.boundary(plane, step.before, color=GREY, linestyle=":", label="boundary before")
     plots.boundary(plane, step.after, label="boundary after")
@@ -107,7 +108,8 @@ def update(
     plane.set_title(f"Epoch {step.epoch}, point {step.point}: {wrong} now misclassified", y=1)
 
     path = np.column_stack([np.zeros(2), *(each.after for each in updates)])
-    plots.frame(weights, path, ("$w_1$", "$w_2$"))
+    plots.frame(weights, path, ("w₁", "w₂"))
+    weights.locator_params(nbins=5)
     plots.origin_axes(weights)
     plots.arrow(weights, step.before, "w before", GREY)
     plots.arrow(weights, step.after, "w after")
@@ -136,7 +138,7 @@ def margin_by_direction(degrees: Array, margins: ArrayLike) -> Figure:
     ax.plot(degrees, values, color=BLUE, label="margin")
     ax.fill_between(degrees, values, where=values > 0, color=BLUE, alpha=0.2, label="separators")
     ax.plot(degrees[values.argmax()], values.max(), "D", color=ORANGE, label="largest margin")
-    ax.set(xlabel="angle of w from the $x_1$ axis (degrees)", ylabel="geometric margin")
+    ax.set(xlabel="angle of w from the x₁ axis (degrees)", ylabel="geometric margin")
     plots.legend(figure)
     return figure
 

@@ -43,7 +43,7 @@ UPDATES_WHEN_RIGHT = Mistake(
 SUCCESS_MISSED = Mistake(
     "convergence not noticed",
     "This w gets every point right. Is your record of mistakes started afresh in each epoch, and "
-    "does an epoch without any lead to True?",
+    "does a clean epoch return True before another `return` is reached?",
 )
 FALSE_SUCCESS = Mistake(
     "convergence claimed too soon",

@@ -1,16 +1,21 @@
 """Judges a bias by the margins that it leads to, since the optimal b is not always unique."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
+from svmkit.duals import NEVER_MOVED, Dual, judge_alpha
 from svmkit.replies import Array, Reply, brief
-from svmkit.verdicts import NOT_FINITE, Mistake, blame
+from svmkit.student import Student
+from svmkit.verdicts import NOT_FINITE, WRONG_SHAPE, WRONG_TYPE, Failure, Mistake, blame
 
 LEEWAY = 0.02  # how far b may lie from an optimal one; the margin is 1 in the same units
 CLEAR = 1e-3  # an αᵢ this far from a bound, relative to the largest, is not at that bound
+FINEST_THRESHOLD = 1e-8  # the smallest sensible cut-off between dust and a free αᵢ
 ALIKE = 2e-3  # how closely b must match what a known mistake gives
+ALL_BUT_THE_BIAS = 0.5  # the share of the marks for a right α beside a wrong b
 
 AVERAGED_AT_C = Mistake(
     "b averaged over points at C",
@@ -39,6 +44,10 @@ WRONG_BIAS = Mistake(
     "b breaks the KKT conditions",
     "α is right. Write down what the KKT conditions say about the margin of each kind of point, "
     "and check which points, labels and scores your b is computed from.",
+)
+HELD_AT_ZERO = Mistake(
+    NEVER_MOVED.name,
+    f"{NEVER_MOVED.hint} Check the equality constraint too: without the labels, it allows only 0.",
 )
 
 
@@ -77,6 +86,18 @@ class _Fit:
         # Under an inexact α the free points disagree a little, and any of them may be followed.
         return bool(slack_shrinks and (violates == gains)[self.free].all())
 
+    def follows_dust(self, b: float) -> bool:
+        """Whether b is what some sensible threshold leads to, by letting coarse dust through."""
+        room, misses = (
+            np.minimum(self.alpha, self.C - self.alpha),
+            self.y * self.margins(b) - self.y,
+        )
+        for dust in room[~self.free & (room > FINEST_THRESHOLD)]:
+            chosen = misses[room >= dust]
+            if np.abs([*chosen, np.mean(chosen), np.median(chosen)]).min() < ALIKE:
+                return True
+        return False
+
     def objection(self, b: float) -> str:
         """The KKT condition that b breaks most, in words."""
         margins = self.margins(b)
@@ -97,12 +118,11 @@ class _Fit:
             yield BIAS_NEGATED
         if not self.free.any():
             yield NO_FREE_VECTOR
-        for floor in (CLEAR * self.alpha.max(), *np.logspace(-4, -12, 9), 0.0, -np.inf):
-            above = self.alpha > floor
-            if (above == self.support).all() and balances(self.margins(b), above):
-                yield AVERAGED_AT_C
-            if balances(self.margins(b), above) or balances(self.margins(b), above & ~self.capped):
-                yield AVERAGED_AT_ZERO
+        cuts = (CLEAR * self.alpha.max(), *np.logspace(-4, -12, 9), 0.0, -np.inf)
+        for floor, ceiling in product(cuts, cuts):
+            chosen = (self.alpha > floor) & (self.C - self.alpha > ceiling)
+            if balances(self.margins(b), chosen):
+                yield AVERAGED_AT_ZERO if (chosen & ~self.support).any() else AVERAGED_AT_C
         if any(
             balances(np.sign(self.unbiased) + self.y * b, chosen)
             for chosen in (self.free, self.support)
@@ -113,9 +133,53 @@ class _Fit:
 
 def judge_bias(reply: Reply, K: Array, y: Array, C: float, alpha: Array) -> None:
     """Fail unless the reply is an optimal b for `alpha`, which must have been found optimal."""
-    fit = _Fit(alpha, y, C, np.einsum("i,ij,j,j->i", y, K, y, alpha))
-    reply = replace(reply, label="b")
+    judge_bias_by_margins(reply, np.einsum("i,ij,j,j->i", y, K, y, alpha), y, C, alpha)
+
+
+def judge_bias_by_margins(
+    reply: Reply, unbiased: Array, y: Array, C: float, alpha: Array, forgive_dust: bool = False
+) -> None:
+    """The same, given the margin that `alpha` gives each point before any bias is added."""
+    fit, reply = _Fit(alpha, y, C, unbiased), replace(reply, label="b")
     with blame({} if fit.free.any() else {NOT_FINITE: NO_FREE_VECTOR}):
         b = reply.number()
-    if not fit.allows(b):
+    if not (fit.allows(b) or (forgive_dust and fit.follows_dust(b))):
         raise reply.failure(fit.objection(b), next(fit.causes(b)))
+
+
+@dataclass(frozen=True)
+class BiasedDual:
+    """A dual with the constraint Σ αᵢyᵢ = 0, and the duals that known mistakes solve instead.
+
+    `forgive_dust` is for unseen problems: a threshold that suits the solver on the visible ones
+    is not to blame when that solver happens to leave coarser dust.
+    """
+
+    Q: Array
+    y: Array
+    C: float
+    optimum: float
+    other_problems: Mapping[Mistake, Dual] = field(default_factory=dict)
+    forgive_dust: bool = False
+
+    @property
+    def dual(self) -> Dual:
+        return Dual(self.Q, self.optimum, self.C, self.y)
+
+    def judge_alpha(self, student: Student, alpha: Reply) -> bool:
+        with blame({NEVER_MOVED: HELD_AT_ZERO}):
+            return judge_alpha(student, alpha, self.dual, self.other_problems)
+
+    def judge_solution(self, student: Student, alpha: Reply, b: Reply) -> None:
+        """Judge α and then b. A wrong number for b is noted, so that the check goes on."""
+        if not self.judge_alpha(student, alpha):
+            b.number()
+            return
+        found = alpha.array(self.y.shape)
+        try:
+            judge_bias_by_margins(b, self.Q @ found, self.y, self.C, found, self.forgive_dust)
+        except Failure as failure:
+            if failure.verdict.mistake in (WRONG_TYPE, WRONG_SHAPE):
+                raise
+            failure.verdict = replace(failure.verdict, credit=ALL_BUT_THE_BIAS)
+            student.fall_short(failure)

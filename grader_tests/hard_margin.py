@@ -7,7 +7,6 @@ import numpy as np
 from grader_tests import generator
 from grader_tests.linear import Problem, dual_matrix, planted, primal_weights, random_points
 from svmkit.checks import hard_margin as visible
-from svmkit.duals import judge_alpha
 from svmkit.judging import builds_on
 from svmkit.replies import Array
 from svmkit.student import Student
@@ -45,7 +44,7 @@ def examples(seed: int) -> list[tuple[Array, Array, Array]]:
 @cache
 def easy_problems(seed: int) -> list[Problem]:
     rng = generator(seed, "hard margin easy problems")
-    return [planted(rng, d=4, free=3, beyond=1), planted(rng, d=9, free=4, beyond=2)]
+    return [planted(rng, *kind) for kind in [(4, 3, 1), (4, 3, 2), (9, 4, 2), (6, 5, 2)]]
 
 
 @cache
@@ -91,8 +90,7 @@ def check_solve_dual(student: Student, seed: int) -> None:
     visible.check_solve_dual(student)
     for problems, stiff in [(easy_problems(seed), False), (stiff_problems(seed), True)]:
         for problem in problems:
-            reply = student.call("solve_dual", Q=problem.dual.Q)
-            judge_alpha(student, reply, problem.dual, stiff=stiff)
+            visible.try_solving(student, problem.dual, stiff)
 
 
 def check_primal_weights(student: Student, seed: int) -> None:

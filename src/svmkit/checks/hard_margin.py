@@ -6,21 +6,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmkit import fixed_data
-from svmkit.duals import LOW_UPPER_BOUND, Dual, judge_alpha
-from svmkit.judging import builds_on
-from svmkit.replies import Array, Reply, brief, close
-from svmkit.student import Student
-from svmkit.verdicts import Mistake
-
-LABELS_NOT_IN_Q = Mistake(
-    "labels left out of Q", "Each entry carries the labels of both its points, so some change sign."
+from svmkit.duals import (
+    CLIPPED,
+    LABELS_NOT_IN_Q,
+    LABELS_NOT_IN_W,
+    LOW_UPPER_BOUND,
+    ROWS_FOR_POINTS,
+    W_RESCALED,
+    W_REVERSED,
+    Dual,
+    judge_alpha,
+    judge_weights,
 )
+from svmkit.judging import builds_on
+from svmkit.replies import Array, Reply, close
+from svmkit.student import Student
+from svmkit.verdicts import Failure, Mistake
+
 ONE_LABEL_IN_Q = Mistake(
     "labels on one side of Q only",
     "Q is symmetric: an entry carries the label of its row and the label of its column.",
-)
-ROWS_FOR_POINTS = Mistake(
-    "rows taken for points", "In this course a point is a column: X has shape (d, n)."
 )
 ENTRY_BY_ENTRY = Mistake(
     "* in place of a matrix product", "Between arrays, `*` works entry by entry. `@` also sums."
@@ -46,20 +51,7 @@ LINEAR_TERM_NOT_DIFFERENTIATED = Mistake(
     "linear term not differentiated",
     "How fast does the sum of the multipliers change when one of them changes?",
 )
-CLIPPED = Mistake(
-    "bounds applied afterwards",
-    "Setting negative entries to zero afterwards leaves the others wrong. The solver has to "
-    "respect the bounds while it searches.",
-)
-LABELS_NOT_IN_W = Mistake(
-    "labels left out of w", "The points of the two classes pull w in opposite directions."
-)
 ALPHA_NOT_IN_W = Mistake("α left out of w", "Each point counts as much as its multiplier says.")
-W_RESCALED = Mistake(
-    "w rescaled", "The length of w sets the width of the margin: do not normalise or average it."
-)
-W_REVERSED = Mistake("w reversed", "w points towards class +1. Check its sign in the derivation.")
-W_NOT_FROM_ALPHA = Mistake("w does not belong to α", "Compute `w_star` from your `alpha_star`.")
 DUST_COUNTED = Mistake(
     "dust counted",
     "A solver leaves tiny numbers where the mathematics has zeros. Count only the multipliers "
@@ -95,7 +87,6 @@ FUNCTIONS = (
     "support_vectors",
 )
 FINEST_DUST, COARSEST_DUST = 1e-8, 1e-2  # the range of sensible thresholds
-W_ROUNDING = 0.02  # allows for a w that was rounded to two decimals
 
 
 def check_dual_matrix(student: Student) -> None:
@@ -165,7 +156,7 @@ def check_solve_dual(student: Student) -> None:
     reply = student.call("solve_dual", Q=NARROW.Q)
     held_down = NARROW.is_held_down(reply.array((3,)))
     reply.require(not held_down, "α = [0.5, 50, 80], where f is smallest", LOW_UPPER_BOUND)
-    judge_alpha(student, student.call("solve_dual", Q=FIXED.Q), FIXED, stiff=True)
+    try_solving(student, FIXED, stiff=True)
 
 
 def check_primal_weights(student: Student) -> None:
@@ -198,23 +189,23 @@ def check_hard_margin_solution(student: Student) -> None:
     optimal = judge_alpha(student, alpha_reply, FIXED)
     alpha = alpha_reply.array((len(FIXED.Q),))
 
-    reply = student.read("w_star")
-    w = reply.array((2,))
-    near_enough = FIXED.reach_of_w(FIXED.shortfall(alpha)) + W_ROUNDING
-    should = f"`w_star` should be the w of your `alpha_star`; the best w is {brief(FIXED_W)}"
-    reply.require(np.linalg.norm(w - FIXED_W) <= near_enough, should, W_NOT_FROM_ALPHA)
-    if not optimal:  # the best w, typed in, must not pass beside an α that does not give it
-        its_length = np.sqrt(alpha @ FIXED.Q @ alpha)
-        reply.require(abs(np.linalg.norm(w) - its_length) <= 1e-3, should, W_NOT_FROM_ALPHA)
+    judge_weights(student.read("w_star"), alpha, FIXED, FIXED_W)
 
     reply = student.read("n_support")
     count = reply.number()
-    fewest, most = _sensible_counts(alpha)
+    fewest, most = _sensible_counts(student, alpha)
     if not (optimal and count == ON_THE_MARGIN):
         should = f"`n_support` should count the entries of `alpha_star` above dust: {fewest}"
         reply.require(count.is_integer(), should)
         reply.require(count <= most, should, DUST_COUNTED)
         reply.require(count >= fewest, should, REAL_ONES_DROPPED)
+
+
+def try_solving(student: Student, dual: Dual, stiff: bool) -> None:
+    def attempt(order: Array) -> Reply:
+        return student.call("solve_dual", Q=dual.Q[np.ix_(order, order)])
+
+    judge_alpha(student, attempt(np.arange(len(dual.Q))), dual, stiff=stiff, retry=attempt)
 
 
 def expect_support(reply: Reply, indices: list[int], n: int) -> None:
@@ -242,9 +233,19 @@ def _expect(
     reply.expect(value, because, lookalikes, tol)
 
 
-def _sensible_counts(alpha: Array) -> tuple[int, int]:
+def _sensible_counts(student: Student, alpha: Array) -> tuple[int, int]:
     """The fewest and the most entries that a sensible threshold keeps."""
     thresholds = (COARSEST_DUST * max(1.0, alpha.max()), FINEST_DUST)
     fewest, most = (int(np.sum(alpha > threshold)) for threshold in thresholds)
-    # An interior-point solver lifts every entry off zero, and to count them all is the trap.
-    return fewest, max(fewest, min(most, len(alpha) - 1))
+    # An interior-point solver can lift every entry above a fine threshold. To count them all is
+    # the very trap, and is excused only if the student's own threshold is that fine.
+    if fewest < most == len(alpha) and _count_of_support_vectors(student, alpha) != most:
+        most -= 1
+    return fewest, most
+
+
+def _count_of_support_vectors(student: Student, alpha: Array) -> int:
+    try:
+        return student.call("support_vectors", alpha=alpha).numbers().size
+    except Failure:  # that exercise has its own check
+        return 0

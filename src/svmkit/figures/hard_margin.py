@@ -44,7 +44,7 @@ def street() -> Figure:
     plots.arrow(ax, w)
     span = {"arrowstyle": "<->", "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", (1.9, -0.9), (0.9, -1.9), arrowprops=span)
-    ax.text(1.75, -1.5, "width", ha="center", va="center", backgroundcolor="white", size=9)
+    ax.text(1.0, -1.55, "width", ha="center", va="center", rotation=45)
     plots.legend(figure)
     return figure
 
@@ -61,7 +61,7 @@ def matrix(Q: ArrayLike) -> Figure:
 
 def bowl(objective: Callable[[Array, Array], float], Q: Array, alpha: ArrayLike) -> Figure:
     """The contours of an objective in two multipliers, and where a solver ended."""
-    figure, ax = plots.new_axes(size=(7.0, 4.0))
+    figure, ax = plots.new_axes(size=(7.6, 4.0))
     first, second = np.linspace(-0.6, 2.6, 41), np.linspace(-1.2, 1.2, 31)
     heights = [[np.squeeze(objective(np.array([a, b]), Q)) for a in first] for b in second]
     levels = [-0.6, -0.5, -0.3, 0, 0.5, 1.5, 3]
@@ -91,7 +91,10 @@ def solution(X: Array, y: Array, w: ArrayLike, support: Iterable[int]) -> Figure
 def slackness(alpha: ArrayLike, margins: ArrayLike, y: Array) -> Figure:
     """Each point's multiplier against its margin."""
     figure, ax = plots.new_axes(size=(7.0, 3.6))
-    plots.points(ax, np.vstack([np.ravel(margins), np.ravel(alpha)]), y)
+    for (label, (colour, marker)), size in zip(plots.CLASS_STYLES.items(), (110, 22)):
+        chosen, name = y == label, f"class {label:+}".replace("-", "−")
+        where = np.ravel(margins)[chosen], np.ravel(alpha)[chosen]
+        ax.scatter(*where, size, colour, marker=marker, edgecolors="white", label=name, zorder=3)
     ax.axvline(1, color=plots.GREY, linestyle="--", linewidth=1, label="on the margin")
     ax.set(xlabel=r"margin $y_i\,w^\top x_i$", ylabel=r"multiplier $\alpha_i$")
     ax.set_xlim(left=0)

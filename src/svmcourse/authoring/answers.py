@@ -2,6 +2,7 @@
 
 import copy
 import linecache
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 import tomllib
 
-Notebook = dict[str, Any]
+from svmcourse.cells import PRELUDE, Notebook, grade_id, is_exercise, tags, text
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,9 @@ def load_answers(file: Path) -> list[Answer]:
 def solutions(source: Notebook) -> dict[str, str]:
     """The text of each solution cell by its grade_id, without nbgrader's marker lines."""
     return {
-        tags["grade_id"]: "".join(
-            line
-            for line in "".join(cell["source"]).splitlines(keepends=True)
-            if "BEGIN SOLUTION" not in line and "END SOLUTION" not in line
-        )
+        grade_id(cell): re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", text(cell)).rstrip()
         for cell in source["cells"]
-        if (tags := cell["metadata"].get("nbgrader", {})).get("solution")
+        if tags(cell).get("solution")
     }
 
 
@@ -53,9 +50,7 @@ def filled(notebook: Notebook, cells: Mapping[str, str]) -> Notebook:
     """A copy of the notebook in which the cells with these grade_ids have this text."""
     result = copy.deepcopy(notebook)
     for cell in result["cells"]:
-        cell["source"] = cells.get(
-            cell["metadata"].get("nbgrader", {}).get("grade_id"), cell["source"]
-        )
+        cell["source"] = cells.get(grade_id(cell), cell["source"])
     return result
 
 
@@ -63,14 +58,12 @@ def run_trusted(source: Notebook, cells: Mapping[str, str]) -> dict[str, Any]:
     """Run the setup, data and solution cells in this process. Never for a student's code."""
     namespace: dict[str, Any] = {"__name__": "__notebook__"}
     for cell in filled(source, cells)["cells"]:
-        tags = cell["metadata"].get("nbgrader", {})
-        wanted = tags.get("solution") or tags.get("grade_id") in ("setup", "data")
-        if cell["cell_type"] == "code" and wanted:
-            code, file = "".join(cell["source"]), f"<cell {tags['grade_id']}>"
+        if is_exercise(cell) or grade_id(cell) in PRELUDE:
+            code, file = text(cell), f"<cell {grade_id(cell)}>"
             linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
             try:
                 exec(compile(code, file, "exec"), namespace)
             except Exception:  # as in a notebook, the later cells still run
-                if not tags.get("solution"):
+                if not is_exercise(cell):
                     raise
     return namespace

@@ -1,0 +1,17 @@
+"""nbgrader's settings for this course. `svmcourse`, `nbgrader` and formgrader all read them."""
+
+from svmcourse.plugins import configure
+
+c = get_config()  # noqa: F821
+configure(c)
+
+# Chooses the hidden problems, which are the same for the whole class. Pick your own.
+c.SvmCourse.seed = 1995
+
+# The limits on a student's code: CPU seconds for one cell or call, and memory.
+c.SvmCourse.seconds = 15
+c.SvmCourse.memory_mb = 2048
+
+# For the exchange on JupyterHub, set these before the first assignment is generated.
+# c.CourseDirectory.course_id = "svm"
+# c.Exchange.root = "/srv/nbgrader/exchange"

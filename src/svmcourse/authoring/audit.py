@@ -1,0 +1,84 @@
+"""Finds an author's slips: what a release gives away, and tests that do not do their job."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from svmcourse.authoring.reference import solved
+from svmcourse.cells import Notebook, analyse, describe, grade_id, is_exercise, tags, text
+from svmcourse.files import Files
+from svmcourse.grading.engine import grade
+from svmcourse.grading.lesson import Lesson
+from svmcourse.grading.uploads import Upload
+
+TELLING_LINE = 30  # characters without spaces; shorter lines recur innocently
+TELLING_SOLUTION = 14
+
+_SOLUTION = re.compile(r"BEGIN SOLUTION.*\n((?s:.*?))^.*END SOLUTION", re.MULTILINE)
+_MARKER = re.compile(r"(BEGIN|END)[ _]+(SOLUTION|HIDDEN)|grader_tests", re.IGNORECASE)
+_ALLOWED_OUTSIDE = re.compile(r"^(\s*)(?:\S.*# given|(?:from|import) .*)$", re.MULTILINE)
+
+
+def outside_markers(assignment: str, source: Notebook, release: Notebook) -> Iterator[str]:
+    released = {grade_id(cell): text(cell) for cell in release["cells"]}
+    for index, cell in enumerate(source["cells"]):
+        if is_exercise(cell):
+            place, stub = describe(assignment, cell, index), released[grade_id(cell)]
+            if not _SOLUTION.search(text(cell)):
+                yield f"{place}: put the solution between ### BEGIN SOLUTION and ### END SOLUTION."
+            elif not analyse(_ALLOWED_OUTSIDE.sub("", stub)).is_stub:
+                yield (
+                    f"{place}: code stands outside the solution markers, so students would get "
+                    "it. Move it inside, or end a line that they should get with `# given`."
+                )
+
+
+def leaks(assignment: str, files: Files, sources: dict[str, Notebook]) -> Iterator[str]:
+    """Look in all that students get for the solutions of every assignment."""
+    notebook = f"{assignment}.ipynb"
+    places = {
+        describe(assignment, cell, index): text(cell)
+        for index, cell in enumerate(json.loads(files[notebook])["cells"])
+    }
+    for name in files.keys() - {notebook}:
+        places[f"{assignment}, file {name}"] = files[name].decode(errors="replace")
+    secrets = {
+        secret: f"`{grade_id(cell)}` of {name}"
+        for name, source in sources.items()
+        for cell in source["cells"]
+        if tags(cell).get("solution")
+        for secret in _telling_parts(text(cell), cell["cell_type"] == "code")
+    }
+    for place, content in places.items():
+        if marker := _MARKER.search(content):
+            yield f"{place}: students would see {marker[0]!r}. Is a marker misspelt?"
+        squeezed = _squeezed(content)
+        for owner, secret in {o: s for s, o in secrets.items() if s in squeezed}.items():
+            yield f"{place}: it gives away a part of the solution {owner}: {secret[:60]}"
+
+
+def _telling_parts(source: str, is_code: bool) -> Iterator[str]:
+    for region in _SOLUTION.findall(source) or [source] * (not is_code):
+        if len(whole := _squeezed(region)) >= TELLING_SOLUTION:
+            yield whole
+        lines = map(_squeezed, region.splitlines() if is_code else [])
+        yield from (line for line in lines if len(line) >= TELLING_LINE and "import" not in line)
+
+
+def _squeezed(code: str) -> str:
+    return "".join(re.sub(r"(^|\s)# .*", "", code).split())
+
+
+def faulty_tests(lesson: Lesson, source: Notebook) -> Iterator[str]:
+    """Grade the solutions and the blank release, as any submission is graded."""
+    for blank, notebook in ((False, solved(source, lesson.release)), (True, lesson.release)):
+        result, _ = grade(lesson, [Upload(f"{lesson.name}.ipynb", json.dumps(notebook).encode())])
+        if not result.judged:
+            yield f"{lesson.name}: {result.notes[0]}"
+            return
+        for outcome in result.outcomes:
+            place = f"{lesson.name}, cell `{outcome.name}`"
+            if blank and outcome.score:
+                yield f"{place}: the blank exercise passes its test, `{outcome.test}`."
+            elif not blank and outcome.score != outcome.max_score:
+                yield f"{place}: the solution fails its own test:\n{outcome.message}"

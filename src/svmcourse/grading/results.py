@@ -1,0 +1,56 @@
+"""What grading found out about one submission."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from svmcourse.files import write_whole
+
+RESULT_FILE = "result.json"  # beside the notebook in autograded/
+
+
+@dataclass
+class Outcome:
+    """The result of one exercise. The score is None if the submission could not be judged."""
+
+    name: str
+    test: str
+    score: float | None
+    max_score: float
+    message: str
+    mistake: str = ""
+    code: str = ""
+    picture: str = ""  # a PNG, in base64
+
+
+@dataclass
+class Result:
+    fingerprint: str  # of the lesson and the submission together
+    outcomes: list[Outcome]
+    notes: list[str]
+    file: str = ""  # the one that was graded
+    written: dict[str, str | None] = field(default_factory=dict)  # None: a person must look
+    other_code: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # for the instructor alone
+    flagged_late: bool = False  # by the LMS
+
+    @property
+    def judged(self) -> bool:
+        return all(outcome.score is not None for outcome in self.outcomes)
+
+    @property
+    def answers(self) -> dict[str, str | None]:
+        """What the student wrote, by the cell that holds its marks."""
+        return {outcome.test: outcome.code for outcome in self.outcomes} | self.written
+
+    def save(self, folder: Path) -> None:
+        write_whole(folder / RESULT_FILE, json.dumps(asdict(self)))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Result | None":
+        """The saved result. It can be made again, so one that can't be read counts as none."""
+        try:
+            saved = json.loads((folder / RESULT_FILE).read_bytes())
+            return cls(**saved | {"outcomes": [Outcome(**each) for each in saved["outcomes"]]})
+        except (OSError, ValueError, TypeError, KeyError):
+            return None

@@ -1,0 +1,39 @@
+"""Where this package plugs into nbgrader."""
+
+import os
+import sysconfig
+
+from traitlets.config import Config
+
+
+def configure(c: Config) -> None:
+    """Called by nbgrader_config.py. Classes go by name, so that only those in use are imported."""
+    stock, release = "nbgrader.preprocessors", "svmcourse.authoring.release"
+    autograde = "svmcourse.grading.autograde"
+    c.GenerateAssignment.preprocessors = [
+        f"{stock}.IncludeHeaderFooter",
+        f"{stock}.LockCells",
+        f"{stock}.ClearSolutions",
+        f"{release}.QuietStubs",
+        f"{stock}.ClearOutput",
+        f"{stock}.CheckCellMetadata",
+        f"{stock}.ComputeChecksums",
+        "svmcourse.grading.migration.FollowSource",
+        f"{stock}.SaveCells",
+        f"{stock}.ClearHiddenTests",
+        f"{stock}.ClearMarkScheme",
+        f"{stock}.ComputeChecksums",
+        f"{stock}.CheckCellMetadata",
+        f"{release}.AddKit",
+    ]
+    c.Autograde.pre_convert_hook = f"{autograde}.accept_any_file_name"
+    c.Autograde.exporter_class = f"{autograde}.SubmissionExporter"
+    c.Autograde.sanitize_preprocessors = [f"{autograde}.GradeConfined"]
+    c.Autograde.autograde_preprocessors = [f"{stock}.CheckCellMetadata"]
+    c.ExportApp.plugin_class = "svmcourse.lms.stock_export.KnownScoresOnly"
+    # Without these, nbgrader skips whatever it has done before, and an old result survives.
+    c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True
+    # A new gradebook needs `alembic` on PATH, even when the environment is not activated.
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+    if scripts not in path.split(os.pathsep):
+        os.environ["PATH"] = scripts + os.pathsep + path

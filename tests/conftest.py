@@ -1,0 +1,116 @@
+import contextlib
+import io
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+from nbgrader.api import Gradebook
+
+from svmcourse.authoring.template import copy_course
+from svmcourse.cli import main
+from svmcourse.course import Course
+from svmcourse.grading.engine import grade
+from svmcourse.grading.preparation import prepare
+from svmcourse.grading.uploads import Upload
+
+from synthetic import FILE, LESSON, ROOT, encoded
+
+os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+
+
+class Scratch:
+    """A course of its own, for a test to work in."""
+
+    def __init__(self, root):
+        self.root, self.out = root, root / "marks"
+
+    def configure(self, line):
+        with (self.root / "nbgrader_config.py").open("a") as config:
+            config.write(line + "\n")
+
+    def svmcourse(self, *arguments, status=0):
+        printed = io.StringIO()
+        with (
+            contextlib.chdir(self.root),
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+        ):
+            assert main(list(map(str, arguments))) == status, printed.getvalue()
+        return printed.getvalue()
+
+    def grade(self, *arguments, lesson=LESSON, status=0):
+        return self.svmcourse("grade", lesson, *arguments, "--out", self.out, status=status)
+
+    def run(self, *command, cwd=None):
+        done = subprocess.run(command, cwd=cwd or self.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def gradebook(self):
+        return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}")
+
+    def mark_by_hand(self, student, cell, score, comment=None):
+        with self.gradebook() as book:
+            mark = book.find_grade(cell, LESSON, LESSON, student)
+            mark.manual_score, mark.needs_manual_grade = score, False
+            if comment:
+                book.find_comment(cell, LESSON, LESSON, student).manual_comment = comment
+            book.db.commit()
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    empty_gradebook = tmp_path_factory.mktemp("gradebook") / "gradebook.db"
+    Gradebook(f"sqlite:///{empty_gradebook}").close()  # slow to make, so made once
+
+    def make():
+        root = tmp_path_factory.mktemp("course")
+        copy_course(root)
+        shutil.copy(empty_gradebook, root)
+        return Scratch(root)
+
+    return make
+
+
+@pytest.fixture
+def course(new_course):
+    return new_course()
+
+
+@pytest.fixture(scope="session")
+def checkout():
+    with contextlib.chdir(ROOT):
+        course = Course.here()
+        assert course.root == Path.cwd()
+    return course
+
+
+@pytest.fixture(scope="session")
+def lesson(checkout):
+    return prepare(checkout, LESSON)
+
+
+def graded(lesson, notebook):
+    return grade(lesson, [Upload(FILE, encoded(notebook))])[0]
+
+
+def total(result):
+    assert result.judged, result.notes
+    return sum(outcome.score for outcome in result.outcomes)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        pytest.skip("No Chromium on PATH, so the browser tests did not run.")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield chromium
+        chromium.close()

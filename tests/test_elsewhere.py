@@ -1,0 +1,83 @@
+"""The same marks on Gradescope, on a Dask cluster, and from an installed wheel."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import threading
+import time
+import zipfile
+
+import psutil
+from distributed import LocalCluster
+
+from conftest import Scratch, graded
+from synthetic import FILE, FULL, LESSON, ROOT, WRONG_Q, added, right, table, write
+
+
+def test_the_gradescope_zip(course, lesson, tmp_path):
+    course.svmcourse("gradescope", LESSON)
+    with zipfile.ZipFile(course.root / f"{LESSON}-gradescope.zip") as archive:
+        archive.extractall(tmp_path / "source")
+        for script in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(script).external_attr >> 16 & 0o111 == 0o111
+    prying = added(right(dual_matrix=WRONG_Q), f"open('{tmp_path}/source/lesson.pickle')")
+    for notebook, score in ((right(), FULL), (prying, 12), (b"{", 0)):
+        write(tmp_path / "submission", {"my work.ipynb": notebook})
+        environment = os.environ | {"AUTOGRADER_DIR": str(tmp_path)}
+        subprocess.run(["bash", "source/run_autograder"], cwd=tmp_path, env=environment, check=True)
+        report = json.loads((tmp_path / "results" / "results.json").read_bytes())
+        ours = graded(lesson, notebook)
+        expected = [(o.name, o.score, o.max_score, o.message) for o in ours.outcomes if ours.judged]
+        assert [
+            (t["name"], t["score"], t["max_score"], t["output"]) for t in report["tests"]
+        ] == expected
+        assert report["score"] == score
+        assert ("PermissionError" in report["output"]) == (notebook is prying)
+        assert ("NOT GRADED" in report["output"]) == (score == 0)
+
+
+def test_a_cluster_that_loses_a_worker(course):
+    slow = "import time; time.sleep(0.2)"
+    work = [added(right(), slow), added(right(dual_matrix=WRONG_Q), slow)] * 8
+    folder = write(course.root / "in", {f"student{i:02}.ipynb": nb for i, nb in enumerate(work)})
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        victim, done_when_killed = psutil.Process(cluster.workers[0].pid), []
+
+        def kill_on_the_way():
+            while not (done := list(course.out.glob("results/*.json"))):
+                time.sleep(0.02)
+            victim.kill()
+            done_when_killed.append(len(done))
+
+        threading.Thread(target=kill_on_the_way, daemon=True).start()
+        course.grade(folder, "--scheduler", cluster.scheduler_address)
+    assert 0 < done_when_killed[0] < len(work)
+    scores = [row["auto_score"] for row in table(course.out / "grades.csv").values()]
+    assert scores == ["16", "12"] * 8
+
+
+def test_an_installed_wheel(tmp_path):
+    """The new environment borrows this one's libraries, but not its svmcourse."""
+    venv, outside = tmp_path / "venv", Scratch(tmp_path)
+    outside.run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    outside.run(sys.executable, "-m", "venv", "--without-pip", venv)
+    (packages,) = venv.glob("lib/python*/site-packages")
+    (wheel,) = tmp_path.glob("*.whl")
+    shutil.unpack_archive(wheel, packages, "zip")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    svmcourse = [venv / "bin" / "python", "-m", "svmcourse"]
+    outside.run(*svmcourse, "init", "course")
+    course = Scratch(tmp_path / "course")
+    assert "built" in course.run(*svmcourse, "build", LESSON)
+    notebook = right()
+    for secret in (f"svmcourse/template/source/{LESSON}/{FILE}", "grader_tests/hard_margin.py"):
+        assert (packages / secret).is_file()
+        added(notebook, f"open({str(packages / secret)!r})")
+    write(course.root, {"student01.ipynb": notebook})
+    course.run(*svmcourse, "grade", LESSON, "student01.ipynb", "--out", "marks")
+    row = table(course.out / "grades.csv")["student01"]
+    assert row["auto_score"] == str(FULL) and row["note"].count("PermissionError") == 2

@@ -1,0 +1,124 @@
+"""Filling Canvas's and Moodle's grade sheets, also as a spreadsheet saves them."""
+
+import csv
+import io
+
+import pytest
+
+from synthetic import FILE, LESSON, WRONG_Q, right, write, write_zip
+
+CANVAS = [
+    ["Student", "ID", "SIS Login ID", "Section", "Perceptron (7)", "HW 2: Hard Margin (8)"],
+    ["    Points Possible", "", "", "", "10.00", "50.00"],
+    ["Twin, Student", "101", "twin1", "A", "9.00", ""],
+    ["Twin, Student", "102", "twin2", "A", "", "1.00"],
+    ["Unmarked, Étudiant", "103", "unmarked", "A", "", ""],
+    ["Broken, Student", "104", "broken", "A", "", ""],
+    ["Absent, Student", "105", "absent", "A", "", ""],
+    ["Plain, Student", "106", "student06", "A", "", ""],
+]
+# Of 20 points: 16 + 3 is 47.5 of 50, and 12 + 4 is 40.
+GRADES = {"101": "47.50", "102": "40.00", "106": "50.00"}
+
+
+@pytest.fixture(scope="module")
+def course(new_course):
+    course = new_course()
+    files = {
+        f"twinstudent_101_1_{FILE}": right(),
+        f"twinstudent_102_2_{FILE}": right(dual_matrix=WRONG_Q),
+        f"unmarked_103_3_{FILE}": right(),
+        f"broken_104_4_{FILE}": b"",
+        f"stranger_999_5_{FILE}": right(),
+    }
+    plain = write(course.root / "plain", {"student06.ipynb": right()})
+    course.grade(write_zip(course.root / "canvas.zip", files), plain)
+    for student, score in {"twinstudent_101": 1, "twinstudent_102": 2, "student06": 2}.items():
+        course.mark_by_hand(student, "moving_a_point", 2)
+        course.mark_by_hand(student, "uniqueness", score)
+    return course
+
+
+def saved(rows, delimiter=",", ending="\n", encoding="utf-8", above="", change=str):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator=ending)
+    writer.writerows([change(cell) for cell in row] for row in rows)
+    return (above + text.getvalue()).encode(encoding)
+
+
+def export(course, sheet, *options, status=0):
+    into, out = course.root / "sheet.csv", course.root / "filled.csv"
+    into.write_bytes(sheet)
+    out.unlink(missing_ok=True)
+    printed = course.svmcourse(
+        "export", LESSON, "--into", into, "--out", out, *options, status=status
+    )
+    assert into.read_bytes() == sheet
+    return printed, out.read_bytes() if status == 0 else out.exists()
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {},
+        {"ending": "\r\n", "encoding": "utf-8-sig"},
+        {"encoding": "cp1252"},
+        {"delimiter": ";", "change": lambda cell: cell.replace(".", ",")},
+        {"delimiter": "\t"},
+        {"above": "Grades for autumn,,\n,,\n\n"},
+        {"above": "sep=;\n", "delimiter": ";"},
+        {"change": str.upper},
+    ],
+)
+def test_a_canvas_sheet_is_filled_and_otherwise_untouched(course, style):
+    printed, filled = export(course, saved(CANVAS, **style))
+    assert filled == saved([[*row[:5], GRADES.get(row[1], row[5])] for row in CANVAS], **style)
+    assert "Not matched to one row of the sheet: stranger_999" in printed
+    assert "Not yet marked, nothing entered: unmarked_103 (moving_a_point, uniqueness)" in printed
+    assert "Needs review, nothing entered: broken_104" in printed
+    assert "absent, student" in printed.lower()
+
+
+def test_unmarked_answers_can_count_as_zero(course):
+    _, filled = export(course, saved(CANVAS), "--unmarked-as-zero", "--out-of", "100")
+    assert b"unmarked,A,,80.00" in filled and b"broken,A,,\n" in filled
+
+
+@pytest.mark.parametrize(
+    ("header", "word"),
+    [
+        ("Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed", "Participant"),
+        ("ID,Vollständiger Name,Status,Bewertung,Bestwertung,Änderbar", "Teilnehmer/in"),
+    ],
+)
+def test_a_moodle_worksheet_in_any_language(course, header, word):
+    def sheet(first, second):
+        return saved(
+            [
+                header.split(","),
+                [f"{word} 101", "Student Twin", "Submitted\nlate", first, "10.00", "Yes"],
+                [f"{word} 102", "Student Twin", "Submitted", second, "10.00", "Yes"],
+            ]
+        )
+
+    assert export(course, sheet("", ""))[1] == sheet("9.50", "8.00")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        (b"a,b\n1,2\n", "neither a Canvas"),
+        (saved(CANVAS, encoding="utf-16"), "Save it as CSV UTF-8"),
+        (saved(CANVAS).replace(b"50.00", b"1.000"), "Line 2 gives the maximum as '1.000'"),
+        (saved(CANVAS).replace(b"Hard Margin", b"Duals"), "Choose one with --column"),
+        (saved([row[:5] for row in CANVAS]), "Choose one with --column"),
+    ],
+)
+def test_an_unclear_sheet_is_refused_with_the_cause(course, sheet, message):
+    printed, written = export(course, sheet, status=1)
+    assert message in printed and not written
+
+
+def test_a_column_can_be_named(course):
+    _, filled = export(course, saved(CANVAS), "--column", "perceptron")
+    assert b"twin1,A,9.50,\n" in filled

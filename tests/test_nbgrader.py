@@ -1,0 +1,79 @@
+"""nbgrader's own commands, under our configuration and under none."""
+
+import shutil
+
+from svmcourse.files import read_tree
+
+from synthetic import (
+    FILE,
+    FULL,
+    LESSON,
+    ROOT,
+    WRONG_GRADIENT,
+    blank,
+    duplicated,
+    encoded,
+    right,
+    solution,
+    table,
+    write,
+)
+
+STOPS_EARLY = solution("solve_dual").replace("bounds=allowed", "bounds=allowed, tol=0.02")
+CLASS = {
+    "right": right(),
+    "blank": blank(),
+    "wrong": right(dual_gradient=WRONG_GRADIENT),
+    "stops_early": right(solve_dual=STOPS_EARLY),
+}
+
+
+def hand_in(course):
+    write(course.root / "submitted", {f"{s}/{LESSON}/{FILE}": work for s, work in CLASS.items()})
+
+
+def exported(course):
+    course.run("nbgrader", "export")
+    return {s: row["score"] for s, row in table(course.root / "grades.csv", "student_id").items()}
+
+
+def test_the_usual_commands(course):
+    (course.root / "gradebook.db").unlink()
+    course.run("nbgrader", "generate_assignment", LESSON)
+    assert read_tree(course.root / "release" / LESSON) == read_tree(ROOT / "release" / LESSON)
+
+    write(course.root / "release" / LESSON, {"right.ipynb": right()})
+    validated = course.run("nbgrader", "validate", f"release/{LESSON}/*.ipynb")
+    assert validated.count("Success!") == 1 and "dual_matrix is not done yet" in validated
+
+    hand_in(course)
+    damaged = b"\xef\xbb\xbf" + encoded(duplicated(right(), "solve_dual"))
+    write(course.root / "submitted" / "renamed" / LESSON, {"copy.ipynb": damaged, FILE: blank()})
+    write(course.root / "submitted" / "truncated" / LESSON, {FILE: b"{"})
+    course.run("nbgrader", "autograde", LESSON)
+    scores = exported(course)
+    assert scores["right"] == scores["renamed"] == f"{FULL}.0"
+    assert (scores["blank"], scores["truncated"]) == ("0.0", "")
+
+    course.run("nbgrader", "generate_feedback", LESSON)
+    page = (course.root / "feedback" / "wrong" / LESSON / f"{LESSON}.html").read_text()
+    assert "linear term lost" in page and "grader_tests" not in page
+
+    course.grade("submitted")
+    for student, row in table(course.out / "grades.csv").items():
+        assert row["auto_score"] == scores[student].removesuffix(".0")
+
+
+def test_a_stock_course_gives_the_same_marks(course, new_course):
+    stock = new_course()
+    (stock.root / "nbgrader_config.py").unlink()
+    shutil.rmtree(stock.root / "grader_tests")
+    hand_in(stock)
+    stock.run("nbgrader", "generate_assignment", LESSON)
+    stock.run("nbgrader", "autograde", LESSON)
+    hand_in(course)
+    course.grade("submitted")
+    ours = {s: float(row["auto_score"]) for s, row in table(course.out / "grades.csv").items()}
+    with stock.gradebook() as book:
+        assert {s: book.find_submission(LESSON, s).code_score for s in CLASS} == ours
+    assert ours["blank"] == 0 < ours["wrong"] < ours["stops_early"] < ours["right"] == FULL

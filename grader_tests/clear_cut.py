@@ -69,7 +69,8 @@ def clear_cut(
         keep = outside | inside | free
         # Dropping a point whose α is 0 leaves the solution as it is.
         harmless = (alpha[~keep] < AT_BOUND * alpha.max()).all()
-        if harmless and dual.optimum > SMALLEST_OPTIMUM and free.any() == recipe.has_free:
+        well_posed = dual.optimum > SMALLEST_OPTIMUM and np.ptp(scores) > 1  # so w is not 0
+        if harmless and well_posed and free.any() == recipe.has_free:
             kept = np.ix_(keep, keep)
             problem = BiasedDual(Q[kept], y[keep], C, dual.optimum, forgive_dust=True)
             return Solved(X[:, keep], K[kept], problem, alpha[keep], b)

@@ -107,7 +107,18 @@ _NONE_FREE = Example(
     w=_floats(2, 2),
     b=-0.3,
 )
-_EXAMPLES = (_PAIR, _THREE_POINTS, _TWO_AT_C, _NONE_FREE)
+_NONE_FREE_ON_A_LINE = Example(
+    _floats([1.2, 1.3, 1]),
+    BiasedDual(
+        _floats([1.44, 1.56, -1.2], [1.56, 1.69, -1.3], [-1.2, -1.3, 1]),
+        _floats(-1, -1, 1),
+        C=10.0,
+        optimum=18.0,
+    ),
+    w=_floats(-2),
+    b=1.5,
+)
+_EXAMPLES = (_PAIR, _THREE_POINTS, _TWO_AT_C, _NONE_FREE, _NONE_FREE_ON_A_LINE)
 
 
 def try_solver(student: Student, problem: BiasedDual) -> None:

@@ -135,6 +135,9 @@ def check_train_kernel(student: Student) -> None:
         try_training(
             student, np.abs(scaled), BiasedDual(scaled, np.array([1.0, 1, -1]), 10.0, optimum)
         )
+    # None is free, and the limits on b come from the other sides.
+    Q = np.array([[1.44, 1.56, -1.2], [1.56, 1.69, -1.3], [-1.2, -1.3, 1]])
+    try_training(student, np.abs(Q), BiasedDual(Q, np.array([-1.0, -1, 1]), 10.0, 18.0))
 
 
 def check_decision_function(student: Student) -> None:

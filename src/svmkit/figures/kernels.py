@@ -93,6 +93,9 @@ def effect_of_gamma(
     """One panel for each gamma, titled with the share of each data set that is classified right."""
     size = (9.6, 4.1) if len(gammas) > 1 else (5.0, 5.2)
     figure, axes = plots.new_axes(1, len(gammas), size)
+    # Fixed margins spare the slider a second pass over the figure.
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left=0.07, right=0.98, bottom=0.18, top=0.89, wspace=0.25)
     for ax, gamma in zip(np.atleast_1d(axes), gammas):
         _one_gamma(ax, scores_for, gamma, training, held_out)
     plots.legend(figure, columns=3)

@@ -5,13 +5,11 @@ from functools import cache
 import numpy as np
 
 from grader_tests import generator
-from grader_tests.linear import Problem, dual_matrix, planted, primal_weights, random_points
+from grader_tests.linear import SHAPES, Problem, dual_matrix, planted, primal_weights, random_points
 from svmkit.checks import hard_margin as visible
 from svmkit.judging import builds_on
 from svmkit.replies import Array
 from svmkit.student import Student
-
-SHAPES = [(3, 2), (3, 3), (1, 4), (2, 7), (9, 5), (4, 30)]  # (d, n)
 
 
 def dual_objective(alpha: Array, Q: Array) -> float:

@@ -8,6 +8,8 @@ from grader_tests.optimum import solve
 from svmkit.duals import Dual
 from svmkit.replies import Array
 
+SHAPES = [(3, 2), (3, 3), (1, 4), (2, 7), (9, 5), (4, 30)]  # (d, n), for trying a formula
+
 
 def dual_matrix(X: Array, y: Array) -> Array:
     signed = X * np.ravel(y)

@@ -5,13 +5,20 @@ from functools import cache
 import numpy as np
 
 from grader_tests import generator
-from grader_tests.linear import Problem, disguised, planted, primal_weights, random_points, solved
+from grader_tests.linear import (
+    SHAPES,
+    Problem,
+    disguised,
+    planted,
+    primal_weights,
+    random_points,
+    solved,
+)
 from svmkit.checks import soft_margin as visible
 from svmkit.duals import W_NOT_FROM_ALPHA, W_ROUNDING
 from svmkit.replies import Array, brief, close
 from svmkit.student import Student
 
-SHAPES = [(3, 2), (3, 3), (1, 4), (2, 7), (9, 5), (4, 30)]  # (d, n)
 DEFAULT_TOL = 1e-2
 
 

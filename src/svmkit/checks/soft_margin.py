@@ -77,6 +77,8 @@ FIXED = [
         (1, 633 / 98, [13 / 7, -4 / 7]),
     ]
 ]
+SWEPT = np.array([[0.25, 0, 1], [0, -0.25, 1]]), np.array([1.0, -1, 1])
+SWEPT_CS = np.array([4, 0.25, 6])
 
 
 def check_duality_gap(student: Student) -> None:
@@ -152,8 +154,7 @@ def check_count_violations(student: Student) -> None:
 
 
 def check_sweep(student: Student) -> None:
-    X, y = np.array([[0.25, 0, 1], [0, -0.25, 1]]), np.array([1.0, -1, 1])
-    try_sweep(student, X, y, np.array([4, 0.25, 6]), [1.41421, 4.52548, 0.942809], [2, 3, 2])
+    try_sweep(student, *SWEPT, SWEPT_CS, [1.41421, 4.52548, 0.942809], [2, 3, 2])
 
 
 def try_training(student: Student, problem: Training) -> tuple[Array, Reply]:

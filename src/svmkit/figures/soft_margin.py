@@ -17,6 +17,7 @@ ORANGE = "#b86e00"
 
 def _plane(ax: Axes, X: Array, y: Array, support: ArrayLike | None = None) -> None:
     plots.frame(ax, X, pad=0.08)
+    ax.set(xticks=[-10, -5, 0, 5, 10], yticks=[-5, 0, 5, 10])
     plots.origin_axes(ax)
     plots.points(ax, X, y, support)
 
@@ -73,7 +74,7 @@ def one_model(X: Array, y: Array, C: float, model: Model) -> Figure:
     figure, ax = plots.new_axes()
     _model(ax, X, y, C, model)
     plots.legend(figure)
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)
     ax.set_position((0.07, 0.11, 0.6, 0.82))
     return figure
 

@@ -1,0 +1,54 @@
+"""Lesson 2's solutions give the known results, and its checks hold the right data."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.svm import LinearSVC
+
+from grader_tests import hard_margin as hidden
+from grader_tests.optimum import solve
+from svmcourse.authoring.answers import run_trusted
+from svmkit import fixed_data
+from svmkit.checks import hard_margin as visible
+
+SOURCE = Path(__file__).parents[2] / "source/02_hard_margin/02_hard_margin.ipynb"
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_trusted(json.loads(SOURCE.read_bytes()), {})
+
+
+def test_the_solution_on_the_twenty_points(lesson):
+    alpha, Q = lesson["alpha_star"], lesson["dual_matrix"](lesson["X"], lesson["y"])
+    assert lesson["w_star"] == pytest.approx([3, -1], abs=1e-4)
+    assert lesson["dual_objective"](alpha, Q) == pytest.approx(-5)
+    assert alpha.sum() == pytest.approx(10, abs=1e-3)
+    assert list(lesson["support_vectors"](alpha)) == [6, 7, 8, 9, 18, 19]
+    assert lesson["n_support"] == 6
+
+
+def test_two_points_give_a_second_optimum(lesson):
+    pair = np.ix_([6, 8], [6, 8])
+    assert lesson["solve_dual"](visible.FIXED.Q[pair]) == pytest.approx([1.5, 8.5], abs=1e-3)
+
+
+def test_the_checks_hold_the_notebooks_points(lesson):
+    assert np.array_equal(lesson["X"], fixed_data.X[:, : fixed_data.SEPARABLE])
+    assert np.array_equal(lesson["dual_matrix"](lesson["X"], lesson["y"]), visible.FIXED.Q)
+
+
+@pytest.mark.parametrize("dual", [visible.EASY, visible.NARROW, visible.FIXED])
+def test_the_written_out_optima(dual):
+    assert solve(dual.Q)[1].optimum == pytest.approx(dual.optimum)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_agreement_with_liblinear_on_the_hidden_problems(lesson, seed):
+    for problem in hidden.easy_problems(seed) + hidden.stiff_problems(seed):
+        X, y = problem.X, problem.y
+        w = lesson["primal_weights"](lesson["solve_dual"](lesson["dual_matrix"](X, y)), X, y)
+        theirs = LinearSVC(C=1e4, loss="hinge", fit_intercept=False, tol=1e-8, random_state=0)
+        assert w == pytest.approx(theirs.fit(X.T, y).coef_[0], abs=1e-3)

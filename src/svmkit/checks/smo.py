@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from svmkit import duals, verdicts
-from svmkit.biases import ALL_BUT_THE_BIAS, judge_bias
+from svmkit.biases import ALL_BUT_THE_BIAS, WRONG_BIAS, judge_bias
 from svmkit.duals import Dual, judge_alpha
 from svmkit.mistakes import smo as mistakes
 from svmkit.replies import Array, Reply, close
@@ -140,10 +140,10 @@ def check_smo(student: Student) -> None:
     for y in ([1, 1, -1], [-1, -1, 1]):
         K = [[25, 21, 7], [21, 18, 6], [7, 6, 2]]
         example(K, y, 10.0, 0.25, mistakes.STALE_RESIDUALS if finished else None)
-    copies = [0, 1, 1, 2]
+    copies = [1, 1, 0, 2]  # first, so that the first pair chosen has no curvature
     symptoms = (mistakes.NO_STEP_TAKEN, mistakes.NEVER_STOPS, NOT_FINITE, RAISED)
     with blame(dict.fromkeys(symptoms, mistakes.ZERO_CURVATURE)):
-        example(np.outer(copies, copies), [-1, -1, 1, 1], 1.0, optimum=2.5)
+        example(np.outer(copies, copies), [1, -1, -1, 1], 1.0, optimum=2.5)
 
 
 def judge_smo(
@@ -190,8 +190,9 @@ def _judge_run(
             raise
         if shortfall > FINISHED:
             raise Failure(evidence, mistakes.STOPPED_EARLY, MOST_MARKS) from None
-        # On two points, a running b that misses its one step is left at a label.
-        if len(y) == 2 and close(np.abs(b.value), 1):
+        # A running b that misses the one step of two points is left at a label. One that takes
+        # the other point's old α is right there, as both are 0, and goes wrong with more points.
+        if close(np.abs(b.value), 1) if len(y) == 2 else cause == WRONG_BIAS:
             cause = mistakes.WRONG_OLD_ALPHA
         student.fall_short(Failure(evidence, cause, ALL_BUT_THE_BIAS))
 
@@ -215,4 +216,8 @@ def check_one_vs_rest(student: Student) -> None:
             mistakes.BIAS_DROPPED: [5, 5, 2, 7],
             mistakes.LABELS_DROPPED: [7, 7, 2, 7],
         },
+    )
+    problem = {"K": np.eye(3), "labels": np.array([3, 3, 8]), "K_new": np.eye(3), "C": 0.1}
+    student.call("one_vs_rest", seconds=SECONDS, **problem).expect(
+        [3, 3, 3], "as so small a C lets the larger class win", {mistakes.C_LOST: [3, 3, 8]}
     )

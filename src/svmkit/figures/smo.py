@@ -55,7 +55,7 @@ def cost_of_a_general_solver() -> Figure:
         "one system of $n$ linear equations": linear_system,
         "LIBSVM, the whole training": _libsvm,
     }
-    _timings(ax, contestants, (250, 500, 1000, 2000, 4000), d=2)
+    _timings(ax, contestants, (200, 400, 800, 1600, 3200), d=2)
     plots.legend(figure, columns=2)
     return figure
 

@@ -92,7 +92,7 @@ STOPPED_EARLY = Mistake(
 )
 WRONG_OLD_ALPHA = Mistake(
     "wrong old α in the bias",
-    "α is right, but b has missed the last step. If you correct b at every step, measure each "
+    "α is right, but b has not kept up with it. If you correct b at every step, measure each "
     "multiplier's change from a copy of its own old value. Or find b once, from the final "
     "residuals.",
 )
@@ -108,6 +108,7 @@ BIAS_DROPPED = Mistake("bias left out of the score", "Each machine has a b of it
 LABELS_DROPPED = Mistake(
     "labels left out of the score", "A score is built from the signed multipliers, not from α."
 )
+C_LOST = Mistake("C not passed on", "Every machine is to be trained with the `C` that was given.")
 NOT_PLUS_MINUS = Mistake(
     "labels are not ±1", "`smo` needs +1 for the one class and −1, not 0, for all the others."
 )

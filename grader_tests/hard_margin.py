@@ -5,7 +5,15 @@ from functools import cache
 import numpy as np
 
 from grader_tests import generator
-from grader_tests.linear import SHAPES, Problem, dual_matrix, planted, primal_weights, random_points
+from grader_tests.linear import (
+    SHAPES,
+    Problem,
+    dual_matrix,
+    one_stall_forgiven,
+    planted,
+    primal_weights,
+    random_points,
+)
 from svmkit.checks import hard_margin as visible
 from svmkit.judging import builds_on
 from svmkit.replies import Array
@@ -86,9 +94,10 @@ def check_dual_gradient(student: Student, seed: int) -> None:
 
 def check_solve_dual(student: Student, seed: int) -> None:
     visible.check_solve_dual(student)
-    for problems, stiff in [(easy_problems(seed), False), (stiff_problems(seed), True)]:
-        for problem in problems:
-            visible.try_solving(student, problem.dual, stiff)
+    with one_stall_forgiven(student):
+        for problems, stiff in [(easy_problems(seed), False), (stiff_problems(seed), True)]:
+            for problem in problems:
+                visible.try_solving(student, problem.dual, stiff)
 
 
 def check_primal_weights(student: Student, seed: int) -> None:

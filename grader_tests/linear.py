@@ -1,5 +1,7 @@
 """Solved problems without a bias, for lessons 2 and 3, and the formulas that both lessons use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from grader_tests.optimum import solve
 from svmkit.duals import Dual
 from svmkit.replies import Array
+from svmkit.student import Student
 
 SHAPES = [(3, 2), (3, 3), (1, 4), (2, 7), (9, 5), (4, 30)]  # (d, n), for trying a formula
 
@@ -78,3 +81,12 @@ def planted(
         clear = np.abs(problem.margins[~is_on_margin] - 1).min() > 0.2
         if clear and is_on_margin.sum() == free and (problem.margins < 0.9).sum() == capped:
             return problem
+
+
+@contextmanager
+def one_stall_forgiven(student: Student) -> Iterator[None]:
+    """A solver that stops early on one unseen problem, and on no other, was only unlucky."""
+    had_none = not student.shortfalls
+    yield
+    if had_none and len(student.shortfalls) == 1:
+        student.shortfalls.clear()

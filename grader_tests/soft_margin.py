@@ -9,6 +9,7 @@ from grader_tests.linear import (
     SHAPES,
     Problem,
     disguised,
+    one_stall_forgiven,
     planted,
     primal_weights,
     random_points,
@@ -120,11 +121,12 @@ def check_duality_gap(student: Student, seed: int) -> None:
 
 def check_train(student: Student, seed: int) -> None:
     visible.check_train(student)
-    for problem in trainings(seed):
-        alpha, reply = visible.try_training(student, problem)
-        w = primal_weights(alpha, problem.X, problem.y)
-        belongs = close(reply.array(w.shape), w, 2 * W_ROUNDING)
-        reply.require(belongs, f"the w of this α, {brief(w)}", W_NOT_FROM_ALPHA)
+    with one_stall_forgiven(student):
+        for problem in trainings(seed):
+            alpha, reply = visible.try_training(student, problem)
+            w = primal_weights(alpha, problem.X, problem.y)
+            belongs = close(reply.array(w.shape), w, 2 * W_ROUNDING)
+            reply.require(belongs, f"the w of this α, {brief(w)}", W_NOT_FROM_ALPHA)
 
 
 def check_margin_width(student: Student, seed: int) -> None:

@@ -44,7 +44,7 @@ def street() -> Figure:
     plots.arrow(ax, w)
     span = {"arrowstyle": "<->", "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", (1.9, -0.9), (0.9, -1.9), arrowprops=span)
-    ax.text(1.0, -1.55, "width", ha="center", va="center", rotation=45)
+    ax.text(1.53, -1.03, "width", ha="center", va="center", rotation=45)
     plots.legend(figure)
     return figure
 

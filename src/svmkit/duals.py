@@ -65,9 +65,6 @@ NOT_CONVERGED = Mistake(
 LABELS_NOT_IN_Q = Mistake(
     "labels left out of Q", "Each entry of Q carries the labels of both its points."
 )
-ROWS_FOR_POINTS = Mistake(
-    "rows taken for points", "In this course a point is a column: X has shape (d, n)."
-)
 CLIPPED = Mistake(
     "bounds applied afterwards",
     "Clipping some entries to their bounds afterwards leaves the others wrong. The solver has to "

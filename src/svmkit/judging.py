@@ -80,6 +80,8 @@ class Judge:
             self._checks[name](student)
         except Failure as failure:
             student.fall_short(failure)
+        finally:
+            student.stand_ins = {}
         if not student.shortfalls:
             return Verdict(1.0)
         worst = min((each.verdict for each in student.shortfalls), key=lambda v: v.credit)

@@ -34,6 +34,8 @@ class Checker:
                 student.call(exercise, **given).expect(expect)
 
             self._checks[exercise] = worked_example
+        if exercise not in self._checks:
+            raise LookupError(f"{exercise!r} has no visible check: pass `given` and `expect`")
         # The hidden check repeats this one, and a failure here would forfeit its partial credit.
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return

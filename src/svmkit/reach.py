@@ -9,25 +9,30 @@ from typing import Any
 import numpy as np
 
 
-def reach(namespace: dict[str, Any], name: str) -> dict[str, list[str]]:
-    """List what `name` uses, itself or through the notebook's other functions and classes."""
+def reach(namespace: dict[str, Any], name: str, replaced: list[str]) -> dict[str, list[str]]:
+    """List what `name` uses, itself or through the notebook's other functions and classes.
+
+    The functions in `replaced` have stand-ins, so what they use does not count.
+    """
     found: dict[str, set[str]] = {
-        key: set() for key in ("functions", "arrays", "numbers", "libraries")
+        key: set() for key in ("functions", "arrays", "numbers", "libraries", "keywords")
     }
     waiting = [name]
     while waiting:
         for code in _own_code(namespace.get(waiting.pop()), namespace):
+            names = (each for group in code.co_consts if type(group) is tuple for each in group)
+            found["keywords"].update(each for each in names if type(each) is str)
             for step in dis.get_instructions(code):
                 if step.opname == "IMPORT_NAME":
                     found["libraries"] |= {f"{step.argval}.{each}" for each in code.co_names}
-                if step.opname != "LOAD_GLOBAL" or step.argval not in namespace:
+                if step.opname != "LOAD_GLOBAL" or step.argval in replaced:
                     continue
-                value = namespace[step.argval]
+                value = namespace.get(step.argval)  # a name that is missing counts as a function
                 if isinstance(value, np.ndarray | int | float):
                     found["arrays" if np.ndim(value) else "numbers"].add(step.argval)
-                elif not any(_own_code(value, namespace)):
-                    found["libraries"].update(_origins(value, code))
-                elif step.argval not in found["functions"]:
+                    continue
+                found["libraries"].update(_origins(value, code))
+                if step.argval not in found["functions"]:
                     found["functions"].add(step.argval)
                     waiting.append(step.argval)
     return {key: sorted(names) for key, names in found.items()} | _parameters(namespace.get(name))

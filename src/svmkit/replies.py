@@ -58,6 +58,13 @@ def close(value: ArrayLike, expected: ArrayLike, tol: float = 1e-6) -> bool:
     return bool(np.all(np.abs(found - wanted) <= tol * np.abs(wanted).max(initial=1.0)))
 
 
+class AnyOf:
+    """The results of a mistake that comes in several forms."""
+
+    def __init__(self, *forms: ArrayLike) -> None:
+        self.forms = forms
+
+
 @dataclass(frozen=True)
 class Reply:
     """Plain data from a student. Each test raises a `Failure` that tells the whole story."""
@@ -114,7 +121,7 @@ class Reply:
         self,
         expected: ArrayLike,
         because: str = "",
-        lookalikes: Mapping[Mistake, ArrayLike] | None = None,
+        lookalikes: Mapping[Mistake, ArrayLike | AnyOf] | None = None,
         tol: float = 1e-6,
     ) -> None:
         """Require the value `expected`. `lookalikes` holds what each known mistake would give."""
@@ -123,7 +130,8 @@ class Reply:
         should = f"{self.label} should be {brief(wanted)}" + (f", {because}" if because else "")
         if not close(found, wanted.squeeze(), tol):
             for mistake, lookalike in (lookalikes or {}).items():
-                self.require(not close(found, np.squeeze(lookalike), tol), should, mistake)
+                for form in lookalike.forms if isinstance(lookalike, AnyOf) else [lookalike]:
+                    self.require(not close(found, np.squeeze(form), tol), should, mistake)
         found = self.array(wanted.shape)
         if not close(found, wanted, tol):
             if wanted.size > LARGEST_SHOWN:

@@ -57,11 +57,11 @@ def serve(namespace: dict[str, Any], request: Message, ask: Callable[[Message], 
     """Read, call or inspect one name. `ask` passes the call of a stand-in back to the check."""
     name = request["name"]
     if request["action"] == "reach":
-        return {"value": encode(reach(namespace, name))}
+        return {"value": encode(reach(namespace, name, request["stand_ins"]))}
     if name not in namespace:
         return {"missing": name}
     originals = {other: namespace[other] for other in request["stand_ins"] if other in namespace}
-    namespace.update({other: partial(_stand_in, ask, other) for other in originals})
+    namespace.update({other: partial(_stand_in, ask, other) for other in request["stand_ins"]})
     try:
         with silenced():
             value = namespace[name]
@@ -71,6 +71,8 @@ def serve(namespace: dict[str, Any], request: Message, ask: Callable[[Message], 
     except (Exception, SystemExit, EndlessOutput) as error:
         return describe_error(error, namespace)
     finally:
+        for other in request["stand_ins"]:
+            namespace.pop(other, None)
         namespace.update(originals)
 
 

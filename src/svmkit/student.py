@@ -63,8 +63,9 @@ class Student(ABC):
 
     def reach(self, name: str) -> dict[str, list[str]]:
         """What the function uses, as `svmkit.reach.reach` lists it."""
-        found = self.request({"action": "reach", "name": name}, None).get("value")
-        keys = ("functions", "arrays", "numbers", "libraries", "parameters", "unused")
+        request = {"action": "reach", "name": name, "stand_ins": list(self.stand_ins)}
+        found = self.request(request, None).get("value")
+        keys = ("functions", "arrays", "numbers", "libraries", "keywords", "parameters", "unused")
         lists = found if isinstance(found, dict) else {}
         return {
             key: [str(item) for item in lists[key]] if isinstance(lists.get(key), list) else []

@@ -32,6 +32,9 @@ SHAPES_CLASH = Mistake(
     "shapes do not fit",
     "Print the shapes on that line. In this course a point is a column: X has shape (d, n).",
 )
+ROWS_FOR_POINTS = Mistake(
+    "rows taken for points", "X has shape (d, n): in this course a point is a column, not a row."
+)
 TOO_SLOW = Mistake("did not finish", "Look for a loop whose stopping condition is never met.")
 TOO_BIG = Mistake("out of memory", "Look for an array far larger than the data.")
 ENDLESS_OUTPUT = Mistake("endless printing", "Look for a `print` inside a loop that never ends.")
@@ -86,11 +89,16 @@ class Failure(Exception):
 
 
 @contextmanager
-def blame(causes: Mapping[Mistake, Mistake]) -> Iterator[None]:
-    """Inside the block, give a general mistake a more exact cause: `{TOO_SLOW: NO_EPOCH_CAP}`."""
+def blame(causes: Mapping[Any, Mistake]) -> Iterator[None]:
+    """Inside the block, give a more exact cause to a general mistake, or to an error's wording.
+
+    For example `{TOO_SLOW: NO_EPOCH_CAP, "ZeroDivisionError": COUNT_FROM_ONE}`.
+    """
     try:
         yield
     except Failure as failure:
-        if cause := causes.get(failure.verdict.mistake or UNKNOWN):
-            failure.verdict = replace(failure.verdict, mistake=cause)
+        found = failure.verdict
+        for sign, cause in causes.items():
+            if sign in found.evidence if isinstance(sign, str) else sign == found.mistake:
+                failure.verdict = replace(found, mistake=cause)
         raise

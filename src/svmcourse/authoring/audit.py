@@ -43,18 +43,18 @@ def leaks(assignment: str, files: Files, sources: dict[str, Notebook]) -> Iterat
     for name in files.keys() - {notebook}:
         places[f"{assignment}, file {name}"] = files[name].decode(errors="replace")
     secrets = {
-        secret: f"`{grade_id(cell)}` of {name}"
+        f"`{grade_id(cell)}` of {name}": list(_telling_parts(text(cell), is_exercise(cell)))
         for name, source in sources.items()
         for cell in source["cells"]
         if tags(cell).get("solution")
-        for secret in _telling_parts(text(cell), cell["cell_type"] == "code")
     }
     for place, content in places.items():
         if marker := _MARKER.search(content):
             yield f"{place}: students would see {marker[0]!r}. Is a marker misspelt?"
         squeezed = _squeezed(content)
-        for owner, secret in {o: s for s, o in secrets.items() if s in squeezed}.items():
-            yield f"{place}: it gives away a part of the solution {owner}: {secret[:60]}"
+        for owner, parts in secrets.items():
+            if part := next((part for part in parts if part in squeezed), None):
+                yield f"{place}: it gives away a part of the solution {owner}: {part[:60]}"
 
 
 def _telling_parts(source: str, is_code: bool) -> Iterator[str]:

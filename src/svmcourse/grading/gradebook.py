@@ -86,7 +86,9 @@ class AssignmentBook:
             gradebook.db.add(row := api.Student(id=student))
         row.lms_user_id = submission.lms_id or row.lms_user_id
         dated = {"timestamp": submission.timestamp} if submission.timestamp else {}
-        handed_in = gradebook.update_or_create_submission(self._assignment, student, **dated)
+        gradebook.db.flush()
+        with gradebook.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
+            handed_in = gradebook.update_or_create_submission(self._assignment, student, **dated)
         notebook = self._notebook(handed_in)
         scores = {outcome.test: outcome.score for outcome in result.outcomes}
         scores |= {question: 0.0 for question, text in result.written.items() if text == ""}

@@ -8,30 +8,17 @@ from numpy.typing import ArrayLike
 
 from svmkit import plots
 from svmkit.biases import BiasedDual, judge_bias_by_margins
-from svmkit.duals import Dual
+from svmkit.duals import LABELS_NOT_IN_Q, LABELS_NOT_IN_W, W_RESCALED, Dual
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import Mistake
+from svmkit.verdicts import ROWS_FOR_POINTS, Mistake
 
 W_LEEWAY = 0.01  # of ‖w‖, on top of the error that the student's own α accounts for
 
-LABELS_LEFT_OUT_OF_Q = Mistake(
-    "labels left out of Q", "Each entry of Q carries the labels of both of its points."
-)
-ROWS_FOR_POINTS = Mistake(
-    "rows taken for points",
-    "In this course a point is a column of X. It is scikit-learn that keeps points in rows.",
-)
 CONSTANT_FEATURE = Mistake(
     "constant feature in place of a bias",
     "A row of ones puts b into ‖w‖², which is another problem. A true bias costs nothing, and "
     "shows in the dual as an equality constraint.",
-)
-LABELS_LEFT_OUT_OF_W = Mistake(
-    "labels left out of w", "The points of class −1 enter w with the opposite sign."
-)
-W_RESCALED = Mistake(
-    "w rescaled", "The length and the sign of w matter: they put the margin at the scores ±1."
 )
 WRONG_W = Mistake(
     "w does not follow from α", "α is right. Compare your w with what the Lagrangian says of it."
@@ -73,14 +60,14 @@ _PAIR = Example(
         C=10.0,
         optimum=0.5,
         other_problems={
-            LABELS_LEFT_OUT_OF_Q: Dual(_floats([9, 3], [3, 1]), 0.125, 10.0, _PAIR_Y),
+            LABELS_NOT_IN_Q: Dual(_floats([9, 3], [3, 1]), 0.125, 10.0, _PAIR_Y),
             ROWS_FOR_POINTS: Dual(_floats([10, 0], [0, 0]), 0.2, 10.0, _PAIR_Y),
             CONSTANT_FEATURE: Dual(_floats([10, -4], [-4, 2]), 2.5, 10.0),
         },
     ),
     w=_floats(1, 0),
     b=-2.0,
-    wrong_w={LABELS_LEFT_OUT_OF_W: [2, 0], ROWS_FOR_POINTS: [1.5, 0.5]},
+    wrong_w={LABELS_NOT_IN_W: [2, 0], ROWS_FOR_POINTS: [1.5, 0.5]},
 )
 # Li Hang, Statistical Learning Methods, example 7.2.
 _THREE_POINTS = Example(

@@ -1,9 +1,6 @@
 """The visible checks of lesson 2, on examples that can be worked by hand."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmkit import fixed_data
 from svmkit.duals import (
@@ -11,7 +8,6 @@ from svmkit.duals import (
     LABELS_NOT_IN_Q,
     LABELS_NOT_IN_W,
     LOW_UPPER_BOUND,
-    ROWS_FOR_POINTS,
     W_RESCALED,
     W_REVERSED,
     Dual,
@@ -19,9 +15,9 @@ from svmkit.duals import (
     judge_weights,
 )
 from svmkit.judging import builds_on
-from svmkit.replies import Array, Reply, close
+from svmkit.replies import AnyOf, Array, Reply, close
 from svmkit.student import Student
-from svmkit.verdicts import Failure, Mistake
+from svmkit.verdicts import ROWS_FOR_POINTS, Failure, Mistake
 
 ONE_LABEL_IN_Q = Mistake(
     "labels on one side of Q only",
@@ -90,17 +86,16 @@ FINEST_DUST, COARSEST_DUST = 1e-8, 1e-2  # the range of sensible thresholds
 
 
 def check_dual_matrix(student: Student) -> None:
-    _expect(
-        student.call("dual_matrix", X=SQUARE_X, y=SQUARE_Y),
+    student.call("dual_matrix", X=SQUARE_X, y=SQUARE_Y).expect(
         [[5, -5], [-5, 10]],
         "for the points (1, 2) and (3, 1)",
         {
-            LABELS_NOT_IN_Q: [[[5, 5], [5, 10]]],
-            ONE_LABEL_IN_Q: [[[5, -5], [5, -10]], [[5, 5], [-5, -10]]],
-            ROWS_FOR_POINTS: [[[10, -5], [-5, 5]]],
-            ENTRY_BY_ENTRY: [[[5, 0], [0, 10]]],
-            HALF_IN_Q: [[[2.5, -2.5], [-2.5, 5]]],
-            SIGN_NOT_FLIPPED: [[[-5, 5], [5, -10]]],
+            LABELS_NOT_IN_Q: [[5, 5], [5, 10]],
+            ONE_LABEL_IN_Q: AnyOf([[5, -5], [5, -10]], [[5, 5], [-5, -10]]),
+            ROWS_FOR_POINTS: [[10, -5], [-5, 5]],
+            ENTRY_BY_ENTRY: [[5, 0], [0, 10]],
+            HALF_IN_Q: [[2.5, -2.5], [-2.5, 5]],
+            SIGN_NOT_FLIPPED: [[-5, 5], [5, -10]],
         },
     )
     student.call("dual_matrix", X=WIDE_X, y=WIDE_Y).expect(
@@ -128,17 +123,16 @@ def check_dual_objective(student: Student) -> None:
 def check_dual_gradient(student: Student) -> None:
     reply = student.call("dual_gradient", alpha=SMALL_ALPHA, Q=SMALL_Q)
     reply.array((2,), {(2, 2): ENTRY_BY_ENTRY})
-    _expect(
-        reply,
+    reply.expect(
         [3, 4],
         "the slopes of f along the two multipliers",
         {
-            SIGN_NOT_FLIPPED: [[-3, -4]],
-            HALF_KEPT: [[1, 1.5]],
-            DOUBLED: [[7, 9]],
-            LINEAR_TERM_LOST: [[4, 5]],
-            LINEAR_TERM_SIGN: [[5, 6]],
-            LINEAR_TERM_NOT_DIFFERENTIATED: [[1, 3], [-1, 0]],
+            SIGN_NOT_FLIPPED: [-3, -4],
+            HALF_KEPT: [1, 1.5],
+            DOUBLED: [7, 9],
+            LINEAR_TERM_LOST: [4, 5],
+            LINEAR_TERM_SIGN: [5, 6],
+            LINEAR_TERM_NOT_DIFFERENTIATED: AnyOf([1, 3], [-1, 0]),
         },
         tol=1e-4,
     )
@@ -162,16 +156,15 @@ def check_solve_dual(student: Student) -> None:
 def check_primal_weights(student: Student) -> None:
     reply = student.call("primal_weights", alpha=SMALL_ALPHA, X=SQUARE_X, y=SQUARE_Y)
     reply.array((2,), {(2, 2): ENTRY_BY_ENTRY})
-    _expect(
-        reply,
+    reply.expect(
         [-3, 4],
         "for the points (1, 2) and (3, 1)",
         {
-            LABELS_NOT_IN_W: [[9, 8]],
-            ALPHA_NOT_IN_W: [[-2, 1]],
-            ROWS_FOR_POINTS: [[-1, 7]],
-            W_RESCALED: [[-0.6, 0.8], [-1.5, 2]],
-            W_REVERSED: [[3, -4]],
+            LABELS_NOT_IN_W: [9, 8],
+            ALPHA_NOT_IN_W: [-2, 1],
+            ROWS_FOR_POINTS: [-1, 7],
+            W_RESCALED: AnyOf([-0.6, 0.8], [-1.5, 2]),
+            W_REVERSED: [3, -4],
         },
     )
     reply = student.call("primal_weights", alpha=np.array([0.5, 0, 2]), X=WIDE_X, y=WIDE_Y)
@@ -220,17 +213,6 @@ def expect_support(reply: Reply, indices: list[int], n: int) -> None:
     reply.require(not set(found) > set(indices), should, DUST_COUNTED)
     reply.require(not set(found) < set(indices), should, REAL_ONES_DROPPED)
     reply.require(set(found) == set(indices), should)
-
-
-def _expect(
-    reply: Reply, value: ArrayLike, because: str, forms: dict[Mistake, list[Any]], tol: float = 1e-6
-) -> None:
-    """As `Reply.expect`, for mistakes that can give any of several results."""
-    found = reply.numbers().squeeze()
-    lookalikes = {
-        mistake: form for mistake in forms for form in forms[mistake] if close(found, form, tol)
-    }
-    reply.expect(value, because, lookalikes, tol)
 
 
 def _sensible_counts(student: Student, alpha: Array) -> tuple[int, int]:

@@ -1,8 +1,5 @@
 """The visible checks of lesson 8, on examples that can be worked by hand."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +9,7 @@ from svmkit import verdicts
 from svmkit.mistakes import hinge_loss as slips
 from svmkit.replies import Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import Failure, Mistake, blame
+from svmkit.verdicts import ROWS_FOR_POINTS, blame
 
 _FOUR_POINTS: dict[str, Any] = {
     "w": np.array([2.0, -1.0]),
@@ -20,17 +17,6 @@ _FOUR_POINTS: dict[str, Any] = {
     "y": np.array([1, -1, -1, 1]),
     "lam": 0.1,
 }
-
-
-@contextmanager
-def _blame_error(mistake: Mistake, *phrases: str) -> Iterator[None]:
-    """Name the cause of an exception whose text holds one of these phrases."""
-    try:
-        yield
-    except Failure as failure:
-        if any(phrase in failure.verdict.evidence for phrase in phrases):
-            failure.verdict = replace(failure.verdict, mistake=mistake)
-        raise
 
 
 def expect_at_kink(reply: Reply, without: ArrayLike, shares: ArrayLike) -> None:
@@ -45,7 +31,7 @@ def expect_at_kink(reply: Reply, without: ArrayLike, shares: ArrayLike) -> None:
 def check_hinge_losses(student: Student) -> None:
     student.forbid("hinge_losses", "sklearn")
     X, y = np.array([(3, 0, 0), (0, 0, 0.25), (0, 2, 0)]).T, np.array([1, -1, -1])
-    with _blame_error(slips.WRONG_MAX, "truth value", "scalar index", "interpreted as an integer"):
+    with blame(dict.fromkeys(["truth value", "scalar index", "as an integer"], slips.WRONG_MAX)):
         reply = student.call("hinge_losses", w=np.array([1.0, 2.0, -1.0]), X=X, y=y)
     reply.require(reply.numbers().size > 1, "three losses", slips.ONE_NUMBER)
     reply.expect(
@@ -57,7 +43,7 @@ def check_hinge_losses(student: Student) -> None:
             slips.NOT_CLIPPED: [-2, 0.75, 5],
             slips.MARGIN_SIGN: [4, 1.25, 0],
             slips.SQUARED: [0, 0.5625, 25],
-            slips.ROWS_AS_POINTS: [0, 0, 1.5],
+            ROWS_FOR_POINTS: [0, 0, 1.5],
         },
     )
     given = {name: _FOUR_POINTS[name] for name in ("w", "X", "y")}
@@ -87,7 +73,7 @@ def check_objective(student: Student) -> None:
 
 def check_subgradient(student: Student) -> None:
     student.forbid("subgradient", "sklearn")
-    with _blame_error(slips.WRONG_MAX, "truth value"):
+    with blame({"truth value": slips.WRONG_MAX}):
         reply = student.call("subgradient", **_FOUR_POINTS)
     reply.expect(
         [0.7, -0.725],
@@ -154,10 +140,7 @@ def check_pegasos(student: Student) -> None:
     def run(*order: int, lam: float = 0.5) -> Reply:
         return student.call("pegasos", X=X, y=y, lam=lam, order=np.array(order))
 
-    with (
-        _blame_error(slips.COUNT_FROM_ONE, "ZeroDivisionError"),
-        blame({verdicts.NOT_FINITE: slips.COUNT_FROM_ONE}),
-    ):
+    with blame(dict.fromkeys(["ZeroDivisionError", verdicts.NOT_FINITE], slips.COUNT_FROM_ONE)):
         first, second = run(0), run(1)
         ends = first.array((2,)), second.array((2,))
     first.require(np.any(ends), "a step away from zero", slips.RESULT_DROPPED)
@@ -166,7 +149,7 @@ def check_pegasos(student: Student) -> None:
         [8, 2],
         "after one step of size 4 from zero",
         {
-            slips.ROWS_AS_POINTS: [8, 0],
+            ROWS_FOR_POINTS: [8, 0],
             slips.COUNT_FROM_ONE: [4, 1],
             slips.STEP_WITHOUT_LAMBDA: [2, 0.5],
             slips.PULL_SIGN: [-8, -2],

@@ -11,7 +11,15 @@ from svmkit.duals import Dual
 from svmkit.mistakes import kernels as mistakes
 from svmkit.replies import Array, Reply, Shape, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import RAISED, SHAPES_CLASH, UNKNOWN, WRONG_SHAPE, Mistake, blame
+from svmkit.verdicts import (
+    RAISED,
+    ROWS_FOR_POINTS,
+    SHAPES_CLASH,
+    UNKNOWN,
+    WRONG_SHAPE,
+    Mistake,
+    blame,
+)
 
 FEATURES = 6
 SCORE_LEEWAY = 0.05  # of the largest score, for the error of a solver and of b
@@ -30,7 +38,7 @@ def try_features(
         shapes: dict[Shape, Mistake] = {
             (rows, n): mistakes.FEATURES_MISSING for rows in range(1, FEATURES)
         }
-        shapes[n, FEATURES] = mistakes.ROWS_FOR_POINTS
+        shapes[n, FEATURES] = ROWS_FOR_POINTS
         features.append(replies[-1].array((FEATURES, n), shapes))
     products = np.tensordot(features[0], features[1], axes=(0, 0))
     story = "\n".join(reply.story for reply in replies)
@@ -48,7 +56,7 @@ def check_quadratic_features(student: Student) -> None:
         {
             mistakes.WEIGHTS_LEFT_OUT: [[51, 10], [7, 3]],
             mistakes.WEIGHTS_SQUARED: [[90, 7], [13, -3]],
-            mistakes.ROWS_FOR_POINTS: [[0, 36], [16, 49]],
+            ROWS_FOR_POINTS: [[0, 36], [16, 49]],
         },
     )
     try_features(
@@ -71,7 +79,7 @@ def check_polynomial_kernel(student: Student) -> None:
         [[27, 64], [64, 343]],
         "since the inner products of the columns are 1, 2, 2 and 5",
         {
-            mistakes.ROWS_FOR_POINTS: [[343, 64], [64, 27]],
+            ROWS_FOR_POINTS: [[343, 64], [64, 27]],
             mistakes.CONSTANT_OUTSIDE: [[3, 10], [10, 127]],
             mistakes.CONSTANT_IGNORED: [[8, 27], [27, 216]],
             mistakes.CONSTANT_LEFT_OUT: [[1, 8], [8, 125]],
@@ -99,7 +107,7 @@ def check_rbf_kernel(student: Student) -> None:
         {
             mistakes.DISTANCE_NOT_SQUARED: _pair(-0.5),
             mistakes.EXPONENT_POSITIVE: _pair(2.5),
-            mistakes.ROWS_FOR_POINTS: _pair(-0.1),
+            ROWS_FOR_POINTS: _pair(-0.1),
             mistakes.SUMMED_BEFORE_SQUARING: _pair(-4.9),
             mistakes.GAMMA_HALVED: _pair(-1.25),
             mistakes.GAMMA_MISPLACED: np.eye(2),

@@ -1,15 +1,14 @@
 """The visible checks of lesson 1, on examples that can be worked by hand."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from svmkit import plots, verdicts
 from svmkit.mistakes import perceptron as slips
-from svmkit.replies import Array, Reply, brief, close
+from svmkit.replies import AnyOf, Array, Reply, brief
 from svmkit.student import Student
-from svmkit.verdicts import MOST_MARKS, UNKNOWN, Mistake, blame
+from svmkit.verdicts import MOST_MARKS, ROWS_FOR_POINTS, UNKNOWN, Mistake, blame
 
 DEFAULT_CAP = 1000
 TINY_SECONDS = 2.0  # for a few points, on which a perceptron needs milliseconds
@@ -41,7 +40,7 @@ def check_predict(student: Student) -> None:
             slips.CLASSES_SWAPPED: [-1, 1],
         },
     )
-    with blame({verdicts.SHAPES_CLASH: slips.ROWS_AS_POINTS}):
+    with blame({verdicts.SHAPES_CLASH: ROWS_FOR_POINTS}):
         student.call("predict", w=w, X=_columns((0, 1), (1, 2), (3, 1))).expect(
             [-1, 1, 1],
             "since the columns score −1, 0 and 5",
@@ -116,7 +115,7 @@ def run_perceptron(
     sizes = [part.numbers().size for part in (weights, count, flag)]
     swapped = (sizes[0] == 1 < max(sizes)) or (count.value is True or count.value is False)
     reply.require(not swapped, "(w, epochs, converged)", slips.WRONG_ORDER)
-    w = weights.array((len(X),), {(len(X) + 1,): slips.BIAS_ADDED, y.shape: slips.ROWS_AS_POINTS})
+    w = weights.array((len(X),), {(len(X) + 1,): slips.BIAS_ADDED, y.shape: ROWS_FOR_POINTS})
     epochs, converged = count.number(), flag.number()
     reply.require(converged in (0, 1), "converged should be True or False", verdicts.WRONG_TYPE)
     whole = epochs >= 0 and epochs.is_integer()
@@ -134,7 +133,7 @@ def check_perceptron(student: Student) -> None:
     student.forbid("perceptron", "sklearn", "scipy.optimize")
     with blame({verdicts.TOO_SLOW: slips.NO_EPOCH_CAP}):
         _test_the_update(student)
-        with blame({verdicts.SHAPES_CLASH: slips.ROWS_AS_POINTS}):
+        with blame({verdicts.SHAPES_CLASH: ROWS_FOR_POINTS}):
             _separate_in_the_plane(student, *_WIDE_GAP, known=(-1, 2))
         with blame(dict.fromkeys([verdicts.SHAPES_CLASH, verdicts.RAISED], slips.ONLY_THE_PLANE)):
             scale = magnification(student)
@@ -203,51 +202,40 @@ def _test_without_a_separator(student: Student, scale: float) -> None:
     run.require_capped(student, because)
 
 
-def _expect_number(
-    reply: Reply, expected: float, because: str, lookalikes: dict[Mistake, list[Any]]
-) -> None:
-    """As `Reply.expect`, for mistakes that come in several forms."""
-    should = f"the result should be {expected:g}, {because}"
-    for mistake, forms in lookalikes.items():
-        reply.require(not any(close(reply.numbers().squeeze(), f) for f in forms), should, mistake)
-    reply.expect(expected, because)
-
-
 def check_geometric_margin(student: Student) -> None:
     w, y = np.array([3.0, 4.0]), np.array([1, -1])
-    _expect_number(
-        student.call("geometric_margin", w=w, X=_columns((2, 3), (-2, -1)), y=y),
+    student.call("geometric_margin", w=w, X=_columns((2, 3), (-2, -1)), y=y).expect(
         2,
         "since the points lie 3.6 and 2 from the boundary, each on its own side",
         {
-            slips.NOT_A_DISTANCE: [10],
-            slips.WRONG_LENGTH: [10 / 25, 10 / 7],
-            slips.MARGIN_WITHOUT_LABELS: [-2],
-            slips.NOT_THE_SMALLEST: [3.6, 2.8, [3.6, 2]],
-            slips.BOTH_SIDES: [4, 5.6],
-            slips.ROWS_AS_POINTS: [-1],
+            slips.NOT_A_DISTANCE: 10,
+            slips.WRONG_LENGTH: AnyOf(10 / 25, 10 / 7),
+            slips.MARGIN_WITHOUT_LABELS: -2,
+            slips.NOT_THE_SMALLEST: AnyOf(3.6, 2.8, [3.6, 2]),
+            slips.BOTH_SIDES: AnyOf(4, 5.6),
+            ROWS_FOR_POINTS: -1,
         },
     )
     X, y = _columns((1, 0), (2, 1), (0, -4)), np.array([1, -1, -1])
-    _expect_number(
-        student.call("geometric_margin", w=w, X=X, y=y),
+    student.call("geometric_margin", w=w, X=X, y=y).expect(
         -2,
         "since the second point lies 2 from the boundary on the wrong side",
-        {slips.UNSIGNED: [0.6, 2, 0]},
+        {
+            slips.UNSIGNED: AnyOf(0.6, 2, 0),
+        },
     )
 
 
 def check_mistake_bound(student: Student) -> None:
     X, y = _columns((6, 8), (-2, -1), (0, 9)), np.array([1, -1, 1])
-    _expect_number(
-        student.call("mistake_bound", w=np.array([1.5, 2.0]), X=X, y=y),
+    student.call("mistake_bound", w=np.array([1.5, 2.0]), X=X, y=y).expect(
         25,
         "since R is 10 and γ is 2",
         {
-            slips.NOT_SQUARED: [10 / 2, 10 / 4, 100 / 2],
-            slips.WRONG_RADIUS: [146 / 4, 186 / 4, 81 / 4, 5 / 4, 10_000 / 4],
-            slips.NOT_A_DISTANCE: [100 / 25],
-            slips.UPSIDE_DOWN: [4 / 100],
+            slips.NOT_SQUARED: AnyOf(10 / 2, 10 / 4, 100 / 2),
+            slips.WRONG_RADIUS: AnyOf(146 / 4, 186 / 4, 81 / 4, 5 / 4, 10_000 / 4),
+            slips.NOT_A_DISTANCE: 100 / 25,
+            slips.UPSIDE_DOWN: 4 / 100,
         },
     )
     X, y = _columns((1, 1, 1), (0, 0, -2)), np.array([1, -1])

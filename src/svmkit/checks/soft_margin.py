@@ -1,6 +1,6 @@
 """The visible checks of lesson 3, on examples that can be worked by hand."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +11,6 @@ from svmkit.duals import (
     CLIPPED,
     LABELS_NOT_IN_Q,
     LABELS_NOT_IN_W,
-    ROWS_FOR_POINTS,
     Dual,
     judge_alpha,
     judge_weights,
@@ -19,7 +18,7 @@ from svmkit.duals import (
 from svmkit.mistakes import soft_margin as mistakes
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import Mistake
+from svmkit.verdicts import ROWS_FOR_POINTS, Mistake
 
 WIDTH_ROOM = 0.15  # on the sweeps' problems, the width from any `train` that passes is this close
 
@@ -70,13 +69,17 @@ def _square_example() -> Training:
 
 
 SQUARE = _square_example()
-FIXED = [
-    Training(fixed_data.X, fixed_data.y, Dual(fixed_data.Q, optimum, C), np.array(w), stiff=True)
-    for C, optimum, w in [
-        (0.1, 5319 / 4250, [269 / 425, -107 / 425]),
-        (1, 633 / 98, [13 / 7, -4 / 7]),
+FIXED, NEIGHBOURS = (
+    [
+        Training(fixed_data.X, fixed_data.y, Dual(fixed_data.Q, best, C), np.array(w), stiff=True)
+        for C, best, w in solved
     ]
-]
+    for solved in (
+        [(0.1, 5319 / 4250, [269 / 425, -107 / 425]), (1, 633 / 98, [13 / 7, -4 / 7])],
+        # From C = 1 to 1.5 the best w stays the same, and its slacks add up to 32/7.
+        [(C, 633 / 98 + (C - 1) * 32 / 7, [13 / 7, -4 / 7]) for C in np.linspace(1.05, 1.5, 10)],
+    )
+)
 SWEPT = np.array([[0.25, 0, 1], [0, -0.25, 1]]), np.array([1.0, -1, 1])
 SWEPT_CS = np.array([4, 0.25, 6])
 
@@ -112,7 +115,10 @@ def check_duality_gap(student: Student) -> None:
 def check_train(student: Student) -> None:
     student.forbid("train", "sklearn.svm", "sklearn.linear_model")
     for problem in [SQUARE, *FIXED]:
+        was_in_time = not student.shortfalls
         try_training(student, problem)
+        if was_in_time and student.shortfalls and problem.stiff and _was_unlucky(student):
+            student.shortfalls.clear()
 
 
 def check_margin_width(student: Student) -> None:
@@ -173,7 +179,9 @@ def try_training(student: Student, problem: Training) -> tuple[Array, Reply]:
         problem.dual,
         problem.other_problems,
         stiff=problem.stiff,
-        retry=None if problem.dual.is_solved_by(alpha) else _second_chance(student, problem),
+        retry=None
+        if problem.X is fixed_data.X
+        else lambda order: _train(student, problem, order)[0],
     )
     judge_weights(w_reply, alpha, problem.dual, problem.w, problem.other_weights)
     return alpha, w_reply
@@ -207,15 +215,17 @@ def _train(student: Student, problem: Training, order: Array) -> list[Reply]:
     return student.call("train", X=X, y=y, C=C).unpack("alpha", "w")
 
 
-def _second_chance(student: Student, problem: Training) -> Callable[[Array], Reply] | None:
-    """A way to try again, unless the solver is sure to stop short on the lesson's own points.
+def _was_unlucky(student: Student) -> bool:
+    """Whether a stall on the lesson's points is down to the start, which is a free choice.
 
-    Two copies of one point show whether it is: only a random start tells them apart.
+    It is if the solver succeeds at a nearby C, unless it was left to estimate the gradient from
+    a fixed start: that is the very trap that the lesson shows.
     """
-    if problem.X is fixed_data.X:
-        twins, _ = student.call("train", X=np.ones((2, 2)), y=np.ones(2), C=1.0).unpack(
-            "alpha", "w"
-        )
-        if np.ptp(twins.array((2,))) < 1e-4:
-            return None
-    return lambda order: _train(student, problem, order)[0]
+    uses = student.reach("train")
+    if "jac" not in uses["keywords"] and "numpy.random" not in uses["libraries"]:
+        return False
+    n = len(fixed_data.y)
+    return any(
+        problem.dual.is_solved_by(_train(student, problem, np.arange(n))[0].array((n,)))
+        for problem in NEIGHBOURS
+    )

@@ -2,9 +2,6 @@
 
 from svmkit.verdicts import Mistake
 
-ROWS_AS_POINTS = Mistake(
-    "rows taken for points", "X has shape (d, n): a point is a column of X, not a row."
-)
 ONE_LOST = Mistake(
     "the 1 − is lost",
     "The hinge bends at a margin of 1, not 0. A point on the right side of the boundary still "

@@ -2,9 +2,6 @@
 
 from svmkit.verdicts import Mistake
 
-ROWS_FOR_POINTS = Mistake(
-    "rows taken for points", "In this course a point is a column, before a feature map and after."
-)
 FEATURES_MISSING = Mistake(
     "features missing", "Multiplied out, (aᵀb + 1)² has six terms, and one of them is a constant."
 )

@@ -2,9 +2,6 @@
 
 from svmkit.verdicts import Mistake
 
-ROWS_AS_POINTS = Mistake(
-    "rows taken for points", "X has shape (d, n): a point is a column of X, not a row."
-)
 ONLY_THE_PLANE = Mistake(
     "two dimensions assumed", "A point can have any number d of coordinates. Take d from X."
 )

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo lab build test lint bench
+
+$(VENV)/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
+	touch $@
+
+# Grades a synthetic class in a course of its own, so that your gradebook stays clean.
+demo: build
+	rm -rf demo
+	$(BIN)/svmcourse init demo > /dev/null
+	$(BIN)/python examples/synthetic_class.py demo/handed_in
+	cd demo && $(BIN)/svmcourse grade 02_hard_margin handed_in --out "$$PWD/marks"
+
+# Notebooks that are already in work/ are yours, and are never replaced.
+lab: $(VENV)/installed
+	@for lesson in release/*; do \
+		copy="work/$${lesson#release/}"; \
+		if [ -d "$$copy" ]; then cp -R "$$lesson/svmkit" "$$copy/"; \
+		else mkdir -p work && cp -R "$$lesson" "$$copy"; fi; \
+	done
+	cd work && $(BIN)/jupyter lab $(LAB_OPTIONS)
+
+build: $(VENV)/installed
+	$(BIN)/svmcourse build
+
+lint: $(VENV)/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# One thread for NumPy in each process, since the tests already use every core.
+test: export OPENBLAS_NUM_THREADS = 1
+test: lint
+	$(BIN)/svmcourse build --check
+	$(BIN)/pytest --numprocesses auto --dist loadfile --nbval tests notebooks
+
+bench: $(VENV)/installed
+	for benchmark in seeds mutants smo_against_libsvm grading_speed; do \
+		$(BIN)/python benchmarks/$$benchmark.py || exit 1; \
+	done

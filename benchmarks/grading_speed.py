@@ -1,0 +1,146 @@
+"""Times `svmcourse grade` beside stock nbgrader, on one synthetic class for each lesson.
+
+Usage: grading_speed.py [ASSIGNMENT...] [--students N]    or    grading_speed.py --scaling
+"""
+
+import argparse
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from collection import answers, module, notebook
+from nbgrader.api import Gradebook
+from threadpoolctl import threadpool_limits
+
+import grader_tests
+from svmcourse.authoring.answers import filled, run_trusted, solutions
+from svmcourse.authoring.template import copy_course
+from svmcourse.files import write_whole
+from svmkit.serving import silenced
+from svmkit.student import KernelStudent
+
+ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+
+
+def synthetic_class(assignment: str, size: int) -> dict[str, dict[str, str]]:
+    """Three in five have the reference solutions, and the rest go through the collection.
+
+    Every notebook differs in every solution cell, so no result can serve twice.
+    """
+    reference, collection = solutions(notebook(assignment)), answers(assignment)
+    students = {}
+    for number in range(size):
+        other = collection[number % 100 * 7 % len(collection)].cells if number % 5 < 2 else {}
+        name = f"student{number:04}"
+        students[name] = {key: f"{code}\n# {name}" for key, code in (reference | other).items()}
+    return students
+
+
+def new_course(folder: Path, assignment: str, students: dict[str, dict[str, str]]) -> Path:
+    copy_course(folder)
+    for student, cells in students.items():
+        file = folder / "submitted" / student / assignment / f"{assignment}.ipynb"
+        write_whole(file, json.dumps(filled(notebook(assignment, "release"), cells)))
+    return folder
+
+
+def timed(folder: Path, *command: str) -> tuple[float, float]:
+    """The seconds that a command takes, and the peak memory of all its processes, in MB."""
+    start, peak = time.perf_counter(), 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = psutil.Popen(command, cwd=folder, env=ENVIRONMENT, **quiet)
+    while True:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))
+        with suppress(psutil.TimeoutExpired):
+            if process.wait(0.25):
+                raise SystemExit(f"{' '.join(command)} failed")
+            return time.perf_counter() - start, peak / 2**20
+
+
+def ours(folder: Path, assignment: str) -> tuple[float, float]:
+    return timed(folder, "svmcourse", "grade", assignment, "submitted", "--out", "marks")
+
+
+def stock(folder: Path, assignment: str) -> float:
+    """nbgrader with no configuration. Generating the assignment is not counted."""
+    (folder / "nbgrader_config.py").unlink()
+    timed(folder, "nbgrader", "generate_assignment", assignment)
+    steps = ("autograde", "generate_feedback")
+    return sum(timed(folder, "nbgrader", step, assignment)[0] for step in steps)
+
+
+def code_and_checks_alone(assignment: str, students: dict[str, dict[str, str]]) -> float:
+    """In this process and on one core: no confinement, no gradebook and no pages."""
+    exercises = {answer.exercise for answer in answers(assignment)}
+    start = time.perf_counter()
+    for cells in students.values():
+        with threadpool_limits(1), silenced():
+            student = KernelStudent(run_trusted(notebook(assignment), cells))
+            judge = grader_tests.judge(module(assignment), student, grader_tests.DEFAULT_SEED)
+            for exercise in exercises:
+                judge.verdict(exercise)
+    return time.perf_counter() - start
+
+
+def compare(scratch: Path, assignment: str, size: int) -> None:
+    students = synthetic_class(assignment, size)
+    ours_folder = new_course(scratch / assignment, assignment, students)
+    stock_folder = shutil.copytree(ours_folder, scratch / f"stock-{assignment}")
+    our_time, again = ours(ours_folder, assignment)[0], ours(ours_folder, assignment)[0]
+    stock_time, alone = stock(stock_folder, assignment), code_and_checks_alone(assignment, students)
+    with (
+        Gradebook(f"sqlite:///{stock_folder / 'gradebook.db'}") as book,
+        (ours_folder / "marks" / "grades.csv").open(encoding="utf-8") as grades,
+    ):
+        differing = [
+            row["student"]
+            for row in csv.DictReader(grades)
+            if abs(
+                book.find_submission(assignment, row["student"]).code_score
+                - float(row["auto_score"])
+            )
+            > 1e-6
+        ]
+    print(
+        f"{assignment}, {size} notebooks: stock {stock_time:.0f} s, ours {our_time:.1f} s "
+        f"({stock_time / our_time:.1f} times faster), again with no change {again:.1f} s; "
+        f"code and checks alone {alone:.1f} s; marks that differ: {differing or 'none'}",
+        flush=True,
+    )
+    if differing:
+        raise SystemExit(1)
+
+
+def scaling(scratch: Path, assignment: str) -> None:
+    for size in (100, 1000):
+        folder = new_course(scratch / str(size), assignment, synthetic_class(assignment, size))
+        seconds, peak = ours(folder, assignment)
+        print(f"{assignment}, {size}: {1000 * seconds / size:.0f} ms each, peak {peak:.0f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "assignments", nargs="*", default=["02_hard_margin", "03_soft_margin", "07_smo"]
+    )
+    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--scaling", action="store_true", help="100 and 1,000 submissions")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.scaling:
+            scaling(Path(scratch), options.assignments[0])
+        for assignment in [] if options.scaling else options.assignments:
+            compare(Path(scratch), assignment, options.students)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""Do the checks catch small changes to the reference solutions? Usage: mutants.py [ASSIGNMENT...]
+
+Each mutant changes one operator or constant, or drops one term or statement. One that keeps full
+marks has to be listed in mutants.toml, with the reason why that is acceptable.
+"""
+
+import ast
+import copy
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import tomllib
+from collection import assignments, module, notebook, on_every_core
+
+import grader_tests
+import svmkit.student
+from svmcourse.authoring.answers import run_trusted, solutions
+from svmcourse.cells import grade_id, is_exercise
+
+SWAPS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.Pow: [ast.Mult],
+    ast.Mod: [ast.FloorDiv],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+}
+PAIRS = [
+    ("min", "max"),
+    ("minimum", "maximum"),
+    ("argmin", "argmax"),
+    ("sum", "mean"),
+    ("any", "all"),
+    ("zeros", "ones"),
+]
+OPPOSITES = dict(PAIRS) | {second: first for first, second in PAIRS}
+
+svmkit.student.CALL_SECONDS = 3  # many mutants never end
+
+
+def changed(node: ast.AST, **fields: object) -> ast.AST:
+    clone = copy.copy(node)
+    vars(clone).update(fields)
+    return clone
+
+
+def variations(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
+            yield from (changed(node, op=other()) for other in SWAPS.get(type(op), []))
+        case ast.Compare(ops=[first, *rest]):
+            yield from (changed(node, ops=[op(), *rest]) for op in SWAPS.get(type(first), []))
+    match node:
+        case ast.BinOp(left, _, right):
+            yield from (left, right)
+        case ast.UnaryOp(operand=operand) | ast.Attribute(operand, "T"):
+            yield operand
+        case ast.Attribute(attr=name) if name in OPPOSITES:
+            yield changed(node, attr=OPPOSITES[name])
+        case ast.Name(id=name) if name in OPPOSITES:
+            yield changed(node, id=OPPOSITES[name])
+        case ast.Constant(bool(value)):
+            yield ast.Constant(not value)
+        case ast.Constant(int(value) | float(value)):
+            yield from map(ast.Constant, {value + 1, value - value, value * 2} - {value})
+        case ast.AugAssign() | ast.Break() | ast.Continue() | ast.Expr(ast.Call()):
+            yield ast.Pass()
+
+
+def mutants(code: str) -> Iterator[tuple[str, str]]:
+    """Each mutant's changed line, and its code. A signature is given, so it is left alone."""
+    tree = ast.parse(code)
+    lines, seen = ast.unparse(tree).splitlines(), set()
+    for parent in ast.walk(tree):
+        for field, value in (
+            ast.iter_fields(parent) if not isinstance(parent, ast.arguments) else ()
+        ):
+            for place, child in enumerate(value if isinstance(value, list) else [value]):
+                for other in variations(child):
+                    many = isinstance(value, list)
+                    setattr(
+                        parent,
+                        field,
+                        [*value[:place], other, *value[place + 1 :]] if many else other,
+                    )
+                    mutant = ast.unparse(tree)
+                    setattr(parent, field, value)
+                    differing = [(a, b) for a, b in zip(lines, mutant.splitlines()) if a != b]
+                    if differing and mutant not in seen:
+                        seen.add(mutant)
+                        old, new = (line.strip() for line in differing[0])
+                        yield f"without {old}" if new == "pass" else new, mutant
+
+
+def survives(assignment: str, mutant: tuple[str, str, str]) -> bool:
+    exercise, _, code = mutant
+    source = notebook(assignment)
+    # A mutant runs only under the checks' time limit, so the cells after it are left out.
+    names = list(solutions(source))
+    cells = dict.fromkeys(names[names.index(exercise) :], "") | {exercise: code}
+    student = svmkit.student.KernelStudent(run_trusted(source, cells))
+    judge = grader_tests.judge(module(assignment), student, grader_tests.DEFAULT_SEED)
+    return judge.verdict(exercise).credit == 1
+
+
+def main() -> int:
+    accepted = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    unexplained = 0
+    for assignment in assignments():
+        source = notebook(assignment)
+        every = [
+            (name, *mutant)
+            for name in map(grade_id, filter(is_exercise, source["cells"]))
+            for mutant in mutants(solutions(source)[name])
+        ]
+        fates = on_every_core(partial(survives, assignment), every)
+        alive = [f"{name}: {line}" for (name, line, _), lives in zip(every, fates) if lives]
+        listed = {line for group in accepted.get(assignment, []) for line in group["mutants"]}
+        print(f"{assignment}: {len(every)} mutants, {len(alive)} keep full marks", flush=True)
+        for line in sorted(listed.symmetric_difference(alive)):
+            print(f"  {'listed, but caught or gone' if line in listed else 'NOT LISTED'}: {line}")
+            unexplained += 1
+    return int(unexplained > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,28 @@
+"""Writes three synthetic submissions of 02_hard_margin into a folder: right, partly right, blank.
+
+Run it in the course's folder: python examples/synthetic_class.py FOLDER
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from svmcourse.authoring.answers import filled, solutions
+from svmcourse.files import write_whole
+
+NOTEBOOK = Path("02_hard_margin", "02_hard_margin.ipynb")
+SLIPS = {
+    "primal_weights": "def primal_weights(alpha, X, y):\n    return X @ alpha",
+    "support_vectors": "def support_vectors(alpha):\n    return np.flatnonzero(alpha > 0)",
+}
+
+
+def main(folder: Path) -> None:
+    right = solutions(json.loads(("source" / NOTEBOOK).read_bytes()))
+    release = json.loads(("release" / NOTEBOOK).read_bytes())
+    for student, cells in {"right": right, "partly_right": right | SLIPS, "blank": {}}.items():
+        write_whole(folder / f"{student}.ipynb", json.dumps(filled(release, cells), indent=1))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

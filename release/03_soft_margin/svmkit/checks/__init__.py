@@ -1,0 +1,1 @@
+"""The visible checks, one module a lesson. No lesson imports the module of another."""

@@ -1,0 +1,1 @@
+"""The named mistakes of the lessons that have many, one module a lesson."""

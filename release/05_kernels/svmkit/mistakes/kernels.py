@@ -1,0 +1,86 @@
+"""The mistakes that lesson 5's checks can name."""
+
+from svmkit.verdicts import Mistake
+
+FEATURES_MISSING = Mistake(
+    "features missing", "Multiplied out, (aᵀb + 1)² has six terms, and one of them is a constant."
+)
+WEIGHTS_LEFT_OUT = Mistake(
+    "features not weighted",
+    "Some terms of (aᵀb + 1)² come with a factor of 2, which the features have to supply.",
+)
+WEIGHTS_SQUARED = Mistake(
+    "weights counted twice",
+    "A feature's weight enters the inner product twice: once from a, and once from b.",
+)
+CONSTANT_OUTSIDE = Mistake(
+    "coef0 added after the power", "The power applies to the whole sum: check your brackets."
+)
+CONSTANT_IGNORED = Mistake("coef0 fixed at 1", "The constant is an argument, and need not be 1.")
+CONSTANT_LEFT_OUT = Mistake(
+    "coef0 left out", "Without it, the kernel has no terms of lower degree."
+)
+DEGREE_IGNORED = Mistake("degree fixed at 2", "The degree is an argument, and need not be 2.")
+MATRIX_POWER = Mistake(
+    "matrix power", "Each entry is raised to the power by itself: no matrices are multiplied."
+)
+SQUARE_ONLY = Mistake(
+    "right for a square matrix only",
+    "It works when A and B are the same points. To predict, B holds other points, and another "
+    "number of them, so the matrix is neither square nor symmetric.",
+)
+TRANSPOSED = Mistake(
+    "Gram matrix transposed", "There is a row for each point of A, and a column for each of B."
+)
+DISTANCE_NOT_SQUARED = Mistake(
+    "distance not squared", "The exponent holds the square of the distance, not the distance."
+)
+EXPONENT_POSITIVE = Mistake(
+    "sign of the exponent", "The kernel should fall towards 0 as two points move apart."
+)
+SUMMED_BEFORE_SQUARING = Mistake(
+    "summed before squaring", "A squared distance is a sum of squares, not the square of a sum."
+)
+GAMMA_HALVED = Mistake(
+    "gamma halved", "The 2 belongs to the form with a width σ. It is already a part of gamma."
+)
+GAMMA_MISPLACED = Mistake(
+    "gamma misplaced",
+    "gamma multiplies the squared distance, inside the exponential. It is not a width σ to "
+    "divide by.",
+)
+LENGTHS_ON_ONE_AXIS = Mistake(
+    "squared lengths on one axis",
+    "One set of squared lengths has to run down the rows, and the other along the columns. Two "
+    "flat arrays are added entry by entry.",
+)
+LABELS_LEFT_OUT_OF_Q = Mistake(
+    "labels left out of Q", "K knows nothing of the labels, but each entry of Q carries two."
+)
+K_TAKEN_FOR_POINTS = Mistake(
+    "K taken for the points",
+    "K already holds the inner products. It replaces XᵀX, not X, so do not multiply it by itself.",
+)
+LABELS_LEFT_OUT_OF_SCORE = Mistake(
+    "labels left out of the score", "A support vector of class −1 should pull the score down."
+)
+BIAS_LEFT_OUT = Mistake("b left out", "Far from every support vector, the score should be b.")
+BIAS_IN_EVERY_TERM = Mistake("b inside the sum", "b is added once, after the sum.")
+SUMMED_OVER_NEW_POINTS = Mistake(
+    "summed over the new points",
+    "The sum runs over the training points, which are the rows of K_new.",
+)
+LABELS_FOR_SCORES = Mistake(
+    "labels in place of scores", "Return the real numbers: the margin cannot be seen in signs."
+)
+TWO_KERNELS = Mistake(
+    "other parameters in prediction than in training",
+    "α and b belong to the kernel that they were trained with. Pass the same gamma both times.",
+)
+GAMMA_NOT_PASSED_ON = Mistake(
+    "gamma not passed on",
+    "Training and prediction agree with each other, but not with the RBF kernel for this gamma.",
+)
+C_NOT_PASSED_ON = Mistake(
+    "C not passed on", "These are the scores of another C than the one given."
+)

@@ -1,0 +1,1 @@
+"""The data sets, one module a lesson that needs one."""

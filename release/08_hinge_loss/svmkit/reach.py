@@ -1,0 +1,70 @@
+"""Finds what a student's function makes use of, by reading its bytecode."""
+
+import dis
+import inspect
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+
+def reach(namespace: dict[str, Any], name: str, replaced: list[str]) -> dict[str, list[str]]:
+    """List what `name` uses, itself or through the notebook's other functions and classes.
+
+    The functions in `replaced` have stand-ins, so what they use does not count.
+    """
+    found: dict[str, set[str]] = {
+        key: set() for key in ("functions", "arrays", "numbers", "libraries", "keywords")
+    }
+    waiting = [name]
+    while waiting:
+        for code in _own_code(namespace.get(waiting.pop()), namespace):
+            names = (each for group in code.co_consts if type(group) is tuple for each in group)
+            found["keywords"].update(each for each in names if type(each) is str)
+            for step in dis.get_instructions(code):
+                if step.opname == "IMPORT_NAME":
+                    found["libraries"] |= {f"{step.argval}.{each}" for each in code.co_names}
+                if step.opname != "LOAD_GLOBAL" or step.argval in replaced:
+                    continue
+                value = namespace.get(step.argval)  # a name that is missing counts as a function
+                if isinstance(value, np.ndarray | int | float):
+                    found["arrays" if np.ndim(value) else "numbers"].add(step.argval)
+                    continue
+                found["libraries"].update(_origins(value, code))
+                if step.argval not in found["functions"]:
+                    found["functions"].add(step.argval)
+                    waiting.append(step.argval)
+    return {key: sorted(names) for key, names in found.items()} | _parameters(namespace.get(name))
+
+
+def _own_code(value: Any, namespace: dict[str, Any]) -> Iterator[CodeType]:
+    for member in vars(value).values() if isinstance(value, type) else [value]:
+        function = inspect.unwrap(member) if isinstance(member, FunctionType) else None
+        if isinstance(function, FunctionType) and function.__globals__ is namespace:
+            yield from _nested(function.__code__)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _origins(value: Any, code: CodeType) -> list[str]:
+    if isinstance(value, ModuleType):
+        return [f"{value.__name__}.{each}" for each in code.co_names if each in vars(value)]
+    return [f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', '')}"]
+
+
+def _parameters(function: Any) -> dict[str, list[str]]:
+    if not isinstance(function, FunctionType):
+        return {"parameters": [], "unused": []}
+    code = function.__code__
+    read = set(code.co_cellvars)
+    for step in dis.get_instructions(code):
+        if "LOAD_FAST" in step.opname:
+            read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    parameters = list(code.co_varnames[: code.co_argcount])
+    return {"parameters": parameters, "unused": [name for name in parameters if name not in read]}

@@ -1,0 +1,149 @@
+"""Real JupyterLab and formgrader, in headless Chromium."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import suppress
+
+import pytest
+from playwright.sync_api import expect
+
+from svmcourse.authoring.answers import solutions
+
+from synthetic import LESSON, ROOT, added, exercises, right, source, table, write
+
+FIRST = "01_perceptron"
+TOKEN = "only-for-this-test"
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def course(new_course):
+    return new_course()
+
+
+@pytest.fixture(scope="module")
+def server(course, browser, tmp_path_factory):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    home = tmp_path_factory.mktemp("jupyter")
+    settings = {"windowingMode": "none"}  # or cells that are out of view are not in the page
+    write(
+        home,
+        {"lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings": settings},
+    )
+    command = [
+        *("jupyter", "lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
+        *(f"--IdentityProvider.token={TOKEN}", "--LabApp.news_url=None"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    environment = os.environ | {"JUPYTER_CONFIG_DIR": str(home), "JUPYTER_DATA_DIR": str(home)}
+    address = f"http://127.0.0.1:{port}"
+    with subprocess.Popen(command, cwd=course.root, env=environment) as lab:
+        try:
+            while not answers(address):
+                assert lab.poll() is None
+                time.sleep(0.2)
+            yield address
+        finally:
+            lab.terminate()
+
+
+def answers(address):
+    with suppress(OSError), urllib.request.urlopen(f"{address}/api"):
+        return True
+    return False
+
+
+@pytest.fixture
+def page(browser, server):
+    page = browser.new_page(viewport={"width": 1300, "height": 1000})
+    page.set_default_timeout(60_000)
+    page.route(lambda url: not url.startswith(server), lambda route: route.abort())
+    yield page
+    page.close()
+
+
+def cell(page, text):
+    return page.locator(".jp-CodeCell", has=page.locator(".cm-content", has_text=text)).first
+
+
+def run(page, text, typed=None):
+    cell(page, text).locator(".cm-content").click()
+    if typed:
+        page.keyboard.press("Control+a")
+        page.keyboard.insert_text(typed)
+    page.keyboard.press("Control+Enter")
+    expect(cell(page, text).locator(".jp-InputPrompt")).to_have_text(re.compile(r"\d"))
+    return cell(page, text)
+
+
+def test_a_student_works_through_a_lesson(course, server, page):
+    shutil.copytree(ROOT / "release" / FIRST, course.root / "work")
+    page.goto(f"{server}/lab/tree/work/{FIRST}.ipynb?token={TOKEN}")
+    expect(page.locator(".jp-MarkdownCell mjx-container").first).to_be_attached()
+    expect(page.locator("mjx-merror")).to_have_count(0)
+    expect(page.get_by_text("| Idle")).to_be_visible()
+
+    run(page, "Checker(globals()")
+    data = run(page, "DATA: DO NOT EDIT", typed="vandalised")
+    expect(data).not_to_contain_text("vandalised")
+
+    run(page, "def predict", typed="def predict(w, X):\n    return np.sign(w @ X)")
+    expect(run(page, 'check("predict")')).to_contain_text("Likely cause")
+    for name in ("predict", "perceptron"):
+        run(page, f"def {name}", typed=solutions(source(FIRST))[name])
+        expect(run(page, f'check("{name}")')).to_contain_text(f"✓ {name} passes")
+
+    stepping = run(page, "    slider(")
+    figure = stepping.locator(".jp-RenderedImage img")
+    before = figure.get_attribute("src")
+    stepping.locator(".noUi-base").click()
+    expect(figure).not_to_have_attribute("src", before)
+
+    page.get_by_text("Validate", exact=True).click()
+    dialog = page.locator(".jp-Dialog")
+    expect(dialog).to_contain_text("geometric_margin is not done yet")
+    expect(dialog).not_to_contain_text('check("predict")')
+    dialog.get_by_role("button", name="OK").click()
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "contents" in response.url
+    ):
+        page.keyboard.press("Control+s")
+
+    course.svmcourse("grade", FIRST, f"work/{FIRST}.ipynb", "--out", "first")
+    scores = {name: e["score"] for name, e in exercises(course.root / "first", FIRST).items()}
+    assert scores == {"predict": 3, "perceptron": 7, "geometric_margin": 0, "mistake_bound": 0}
+
+
+def test_a_marker_uses_formgrader_and_no_markup_of_a_student_runs(course, server, page):
+    script = "<script>window.forged = 1</script><img src=x onerror='window.forged = 1'>"
+    notebook = right(uniqueness=f"{script} [x](javascript:forged=1)")
+    added(added(notebook, f"```\n```\n{script}", kind="markdown"), f"raise Exception({script!r})")
+    course.grade(write(course.root / "in", {"markup.ipynb": notebook}))
+    with course.gradebook() as book:
+        submission = book.find_submission_notebook(LESSON, LESSON, "markup").id
+
+    page.goto(f"{server}/lab?token={TOKEN}")
+    page.goto(f"{server}/formgrader/submissions/{submission}/")
+    expect(page.locator("#test_solve_dual")).to_have_attribute("placeholder", "4")
+    expect(page.get_by_text(script).first).to_be_attached()
+    assert page.evaluate("window.forged") is None
+    assert page.locator("a[href^='javascript:forged']").count() == 0
+    for question in ("moving_a_point", "uniqueness"):
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator(f"input#{question}").fill("1.5")
+            page.keyboard.press("Tab")
+
+    course.grade("in")
+    assert table(course.out / "grades.csv")["markup"]["manual_score"] == "3"
+    page.set_content((course.out / "feedback" / "markup.html").read_text(encoding="utf-8"))
+    expect(page.get_by_text("Written questions: 3 of 4")).to_be_visible()
+    assert page.evaluate("window.forged") is None

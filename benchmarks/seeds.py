@@ -8,6 +8,7 @@ from collection import answers, assignments, module, notebook, on_every_core
 import grader_tests
 from svmcourse.authoring.answers import run_trusted, solutions
 from svmcourse.cells import grade_id, is_exercise
+from svmkit.serving import silenced
 from svmkit.student import KernelStudent
 
 SEEDS = range(200)
@@ -25,7 +26,8 @@ def trials(assignment: str) -> dict[str, dict[str, str]]:
 def false_failures(assignment: str, seed: int) -> list[str]:
     failures = []
     for name, cells in trials(assignment).items():
-        student = KernelStudent(run_trusted(notebook(assignment), cells))
+        with silenced():
+            student = KernelStudent(run_trusted(notebook(assignment), cells))
         judge = grader_tests.judge(module(assignment), student, seed)
         for exercise in cells:
             if (verdict := judge.verdict(exercise)).credit < 1:

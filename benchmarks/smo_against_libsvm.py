@@ -5,30 +5,27 @@ status 1 if a target is missed. At n = 10,000 the kernel matrix takes 800 MB.
 """
 
 import argparse
-import json
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from collection import notebook
 from sklearn.svm import SVC
 
 from svmcourse.authoring.answers import run_trusted
 from svmkit.datasets.smo import clouds
 from svmkit.replies import Array
 
-SOURCE = Path(__file__).parent.parent / "source"
 C = 1.0
 SAME_OBJECTIVE = 1e-4
 LARGEST_RATIO = {30: 1.5, 300: 1.0}  # of our time to SVC's, by the number of features
 
 
 def reference(assignment: str, name: str) -> Callable[..., Any]:
-    notebook = json.loads((SOURCE / assignment / f"{assignment}.ipynb").read_bytes())
-    return run_trusted(notebook, {})[name]
+    return run_trusted(notebook(assignment), {})[name]
 
 
 @dataclass(frozen=True)

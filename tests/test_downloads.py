@@ -51,6 +51,8 @@ DOWNLOADS = {
         f"class/student02/{LESSON} (1).ipynb": "student02",
         f"class/student_3_{FILE}": f"student_3_{LESSON}",
         "class/.ipynb_checkpoints/student01-checkpoint.ipynb": None,
+        "lab_2_2026_one.ipynb": "lab_2_2026_one",
+        "lab_2_2026_two.ipynb": "lab_2_2026_two",
         "a/twin.ipynb": "a_twin",
         "b/twin.ipynb": "b_twin",
     },
@@ -100,6 +102,12 @@ def test_a_canvas_zip_is_graded_as_downloaded(course):
 def test_a_students_own_zip_is_opened(lesson, tmp_path):
     own = write_zip(tmp_path / "work.zip", {f"work/{FILE}": right(), "work/svmkit/a.py": b""})
     assert total(grade(lesson, [uploads.Upload("work.zip", own.read_bytes())])[0]) == FULL
+
+
+def test_a_class_zip_inside_a_folder_is_not_taken_for_one_student(lesson, tmp_path):
+    both = write_zip(tmp_path / "class.zip", {"a.ipynb": right(), "b.ipynb": right()})
+    result, _ = grade(lesson, [uploads.Upload("class.zip", both.read_bytes())])
+    assert not result.judged and "several" in result.notes[0]
 
 
 def test_an_oversize_notebook_is_refused_unread(tmp_path):

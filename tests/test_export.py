@@ -79,6 +79,11 @@ def test_a_canvas_sheet_is_filled_and_otherwise_untouched(course, style):
     assert "absent, student" in printed.lower()
 
 
+def test_the_quoting_of_other_cells_stays(course):
+    sheet = b'"Student","ID","Hard margin (8)","Note"\n"A ""B""","101","","x\r\ny"\n'
+    assert export(course, sheet)[1] == sheet.replace(b',"",', b",19.00,")
+
+
 def test_unmarked_answers_can_count_as_zero(course):
     _, filled = export(course, saved(CANVAS), "--unmarked-as-zero", "--out-of", "100")
     assert b"unmarked,A,,80.00" in filled and b"broken,A,,\n" in filled

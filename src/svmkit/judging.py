@@ -5,6 +5,8 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any, TypeVar
 
+import numpy as np
+
 from svmkit import verdicts
 from svmkit.student import Student
 from svmkit.verdicts import Failure, Verdict
@@ -77,7 +79,8 @@ class Judge:
         student = self._student
         student.stand_ins, student.shortfalls = stand_ins, []
         try:
-            self._checks[name](student)
+            with np.errstate(all="ignore"):  # a wrong answer may hold huge numbers
+                self._checks[name](student)
         except Failure as failure:
             student.fall_short(failure)
         finally:

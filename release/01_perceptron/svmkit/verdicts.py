@@ -89,7 +89,7 @@ class Failure(Exception):
 
 
 @contextmanager
-def blame(causes: Mapping[Mistake | str, Mistake]) -> Iterator[None]:
+def blame(causes: Mapping[Any, Mistake]) -> Iterator[None]:
     """Inside the block, give a more exact cause to a general mistake, or to an error's wording.
 
     For example `{TOO_SLOW: NO_EPOCH_CAP, "ZeroDivisionError": COUNT_FROM_ONE}`.

@@ -37,8 +37,9 @@ BIAS_LEFT_AT_ZERO = Mistake(
 )
 NO_FREE_VECTOR = Mistake(
     "no free support vector",
-    "Here every αᵢ is 0 or C, so no point need lie on the margin. Each point still limits b "
-    "from one side, and any b within all those limits is right.",
+    "Here every αᵢ is 0 or C up to rounding, so no point need lie on the margin. Each point still "
+    "limits b from one side, and b has to be within all those limits. If you handle this case, "
+    "check which limits are the tightest, and do not test a multiplier with `==`.",
 )
 WRONG_BIAS = Mistake(
     "b breaks the KKT conditions",

@@ -40,17 +40,20 @@ def silenced() -> Iterator[None]:
 
 
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> Message:
-    """The exception, with the last line of the student's own that it passed through."""
+    """The exception, with the first and last lines of the student's own that it passed through."""
     frames = traceback.walk_tb(error.__traceback__)
     own = [(frame, number) for frame, number in frames if frame.f_globals is namespace]
-    line, function, text = "", "", str(error)
-    if own:
-        last = traceback.StackSummary.extract(own[-1:])[0]
-        line, function = last.line or "", last.name
-    elif isinstance(error, SyntaxError):
-        line, text = (error.text or "").strip(), error.msg
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return {"error": kind, "text": text[:300], "line": line[:200], "function": function}
+    report: Message = {"error": kind, "text": text[:300]}
+    if own:
+        first, last = traceback.StackSummary.extract([own[0], own[-1]])
+        report |= {"line": last.line, "function": last.name}
+        if first.line != last.line:
+            report["caller"] = first.line
+    elif isinstance(error, SyntaxError):
+        report["line"] = (error.text or "").strip()
+    return report
 
 
 def serve(namespace: dict[str, Any], request: Message, ask: Callable[[Message], Any]) -> Message:

@@ -14,7 +14,7 @@ HOW_TO_HAND_IN = """\
 To hand in:
   1. Answer the written questions: a person marks those.
   2. Choose Kernel > Restart Kernel and Run All Cells, and read this list once more.
-  3. Save, then upload this .ipynb file, or press Submit in the Assignment List."""
+  3. Save, then upload this .ipynb file (on JupyterHub: Submit, in the Assignment List)."""
 
 
 class Checker:

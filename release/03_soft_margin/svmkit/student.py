@@ -36,8 +36,11 @@ def explain_error(response: Message) -> tuple[str, Mistake]:
     mistake = _CAUSES.get(kind, verdicts.RAISED)
     if kind in ("ValueError", "IndexError") and any(word in text for word in _SHAPE_WORDS):
         mistake = verdicts.SHAPES_CLASH
-    line = f"\nYour line: {str(response['line'])[:200]}" if response.get("line") else ""
-    return f"{kind}: {text}".removesuffix(": ") + line, mistake
+    lines = [f"{kind}: {text}".removesuffix(": ")]
+    for key, label in (("line", "Your line:"), ("caller", "Called by:")):
+        if response.get(key):
+            lines.append(f"{label} {str(response[key])[:200]}")
+    return "\n".join(lines), mistake
 
 
 class Student(ABC):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from svmkit.replies import Array
@@ -13,6 +14,7 @@ from svmkit.verdicts import Picture
 
 GREEN, RED, BLUE, GREY = "#1b8a4b", "#cf3a32", "#1f5fa8", "#666666"
 CLASS_STYLES = {1: (GREEN, "o"), -1: (RED, "s")}  # two shapes, for colour-blind readers
+FAR = 1e4  # beyond any view
 
 Scores = Callable[[Array], ArrayLike]  # maps points (2, m) to their scores (m,)
 
@@ -21,7 +23,7 @@ def new_axes(
     rows: int = 1, columns: int = 1, size: tuple[float, float] = (7.0, 4.8)
 ) -> tuple[Figure, Any]:
     """A figure that pyplot does not know of, so it appears only when passed to `show`."""
-    figure = Figure(figsize=size, layout="constrained")
+    figure = Figure(figsize=size, layout="compressed")
     return figure, figure.subplots(rows, columns)
 
 
@@ -61,8 +63,9 @@ def level(ax: Axes, w: ArrayLike, value: float, **style: Any) -> None:
     normal = np.asarray(w, float).ravel()
     if length := float(np.hypot(*normal)):
         unit = normal / length
-        nearest = unit * value / length
-        ax.axline(tuple(nearest), (nearest[0] - unit[1], nearest[1] + unit[0]), **style)
+        # A long segment, since `axline` draws nothing through two corners of the view.
+        ends = unit * value / length + np.outer([-FAR, FAR], [-unit[1], unit[0]])
+        ax.add_artist(Line2D(*ends.T, **style)).set_in_layout(False)
 
 
 def boundary(ax: Axes, w: ArrayLike, b: float = 0.0, margins: bool = False, **style: Any) -> None:

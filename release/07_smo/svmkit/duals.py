@@ -29,7 +29,8 @@ LOW_UPPER_BOUND = Mistake(
 )
 NO_EQUALITY = Mistake(
     "equality constraint forgotten",
-    "The bias adds a constraint: the multipliers of the two classes must have the same sum.",
+    "The bias adds a constraint: the multipliers of the two classes must have the same sum. "
+    "If you gave the solver one, check that it is an equality.",
 )
 NEVER_MOVED = Mistake(
     "α stayed at zero",

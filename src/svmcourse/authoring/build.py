@@ -48,6 +48,8 @@ def _build_one(course: Course, assignment: str, check: bool) -> str:
     if check:
         drift = "{} does not match source/. Run `svmcourse build`."
         _refuse(*(drift.format(path.relative_to(course.root)) for path in stale))
+        return "up to date"
+    course.generate(assignment, register=True)  # so that nbgrader's own commands know it
     if not stale:
         return "up to date"
     if reference_file in stale:

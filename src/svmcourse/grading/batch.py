@@ -31,7 +31,7 @@ def grade_class(
         with AssignmentBook.open(course, assignment) as book, pool as workers:
             submissions = list(download.submissions.values())
             results = _results(course, lesson, submissions, workers)
-            progress = tqdm(results, "Grading", len(submissions), delay=2, mininterval=1)
+            progress = tqdm(results, "Grading", len(submissions), delay=5, mininterval=1)
             for submission, result, marked in progress:
                 _store(course, lesson, book, submission, result, marked)
                 folder.add(submission.student, result, book.marks(submission.student))

@@ -50,7 +50,7 @@ class ConfinedStudent(Student):
     def notes(self) -> list[str]:
         """What went wrong in the student's cells, whether or not it cost marks."""
         stopped = [
-            f"Cell {step.number} stopped: {explain_error(error)[0]}".replace("\nYour line:", ", at")
+            f"Cell {step.number} stopped: {explain_error(error)[0]}".replace("\n", ". ")
             for step, error in self._errors.items()
             if step.number and error["error"] != "NotImplementedError"
         ]

@@ -21,7 +21,7 @@ try:
 except RuntimeError:  # the system has no libseccomp
     pyseccomp = None
 
-LARGEST_WRITTEN_FILE = 64 * 2**20
+LARGEST_WRITTEN_FILE = 32 * 2**20
 
 _SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
     /etc/ld.so.cache /etc/localtime /dev/urandom /proc/cpuinfo /proc/meminfo
@@ -48,7 +48,7 @@ def confine(scratch: str, memory_mb: int, private: list[str]) -> list[str]:
     for kind, limit in {
         resource.RLIMIT_AS: psutil.Process().memory_info().vms + memory_mb * 2**20,
         resource.RLIMIT_FSIZE: LARGEST_WRITTEN_FILE,
-        resource.RLIMIT_NOFILE: 256,
+        resource.RLIMIT_NOFILE: 64,
         resource.RLIMIT_CORE: 0,
     }.items():
         ceiling = resource.getrlimit(kind)[1]

@@ -193,8 +193,12 @@ class StudentProcess:
 
 def _disk_use(folder: str) -> int:
     total = 0
-    with contextlib.suppress(OSError):  # files come and go while they are counted
+    try:
         for path in Path(folder).rglob("*"):
             if (total := total + path.lstat().st_size + 4096) > FULLEST_SCRATCH:
                 break
+    except FileNotFoundError:  # files come and go while they are counted
+        pass
+    except (OSError, RecursionError):  # folders nested too deeply to count
+        return FULLEST_SCRATCH + 1
     return total

@@ -24,6 +24,11 @@ def choose(lesson: Lesson, uploads: list[Upload]) -> tuple[Upload, Work]:
     if not candidates or (problems and not any(work.answered for _, work in candidates)):
         raise NeedsReview(" ".join(problems) or "No notebook was handed in.")
 
+    if sum(".zip/" in upload.name.lower() and work.answered > 0 for upload, work in candidates) > 1:
+        raise NeedsReview(
+            "The zip holds several filled notebooks. If it is a class, grade it alone."
+        )
+
     def merit(candidate: tuple[Upload, Work]) -> tuple[Any, ...]:
         upload, work = candidate
         return work.answered > 0, upload.order, work.answered, upload.short_name == expected

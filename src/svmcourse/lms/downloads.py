@@ -139,7 +139,10 @@ def _owners(
     above = (root if root.is_dir() else root.parent).absolute().parts
     stems = Counter(_stem(e.path).casefold() for e in entries if may_hold_notebook(str(e.path)))
     as_handed_out = re.compile(rf"({re.escape(assignment)}|untitled)(\W*(copy)?\W*\d*\W*)", re.I)
-    for entry in entries:
+    named = [lms_owner(entry.path.parts, title) for entry in entries]
+    # Canvas gives each file a number of its own. Names that share one only look like Canvas's.
+    uses = Counter(owner for owner in named if owner and owner.order)
+    for entry, owner in zip(entries, named):
         parts, stem = entry.path.parts, _stem(entry.path)
         whole = parts if root.suffix.lower() == ".zip" else above + parts
         submitted = [
@@ -153,7 +156,7 @@ def _owners(
             yield NOT_A_NOTEBOOK
         elif submitted:
             yield Owner(safe_id(submitted[0]))
-        elif owner := lms_owner(parts, title):
+        elif owner and uses[owner] <= 1:
             yield owner
         elif assignment in parts[1:-1]:
             yield Owner(safe_id(parts[parts.index(assignment, 1) - 1]))

@@ -65,11 +65,16 @@ class Sheet:
         return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0"))
 
     def enter(self, row: Row, grade: float, decimal_mark: str) -> None:
-        row.cells += [""] * (self.column + 1 - len(row.cells))
-        row.cells[self.column] = f"{grade:.2f}".replace(".", decimal_mark)
-        line = io.StringIO()
-        csv.writer(line, delimiter=self.separator).writerow(row.cells)
-        row.text = line.getvalue().removesuffix("\r\n") + row.text[len(row.text.rstrip("\r\n")) :]
+        """Replace one cell of the row's text, so that even the quoting of the others stays."""
+        fields, start = [], 0
+        for cell in row.cells:
+            quotes = cell.count('"') + 2 if row.text.startswith('"', start) else 0
+            fields.append(row.text[start : start + len(cell) + quotes])
+            start += len(fields[-1]) + 1
+        number = f"{grade:.2f}".replace(".", decimal_mark)
+        fields += [""] * (self.column + 1 - len(fields))
+        fields[self.column] = f'"{number}"' if self.separator in number else number
+        row.text = self.separator.join(fields) + row.text[start - 1 :]
 
     def decimal_mark(self) -> str:
         """That of the sheet's own numbers. Where it has none, a semicolon implies the comma."""
@@ -91,7 +96,10 @@ def read_sheet(path: Path, assignment: str, others: list[str], column: str | Non
         raise CourseError(f"{path} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
     csv.field_size_limit(LARGEST_SHEET)
     for separator in ",;\t|":
-        rows = list(_rows(text, separator))
+        try:
+            rows = list(_rows(text, separator))
+        except csv.Error:  # its quotes make no sense with this separator
+            continue
         filled = [row for row in rows if any(map(str.strip, row.cells))]
         for index, header in enumerate(filled):
             titles, body = list(map(squeezed, header.cells)), filled[index + 1 :]
@@ -108,7 +116,7 @@ def read_sheet(path: Path, assignment: str, others: list[str], column: str | Non
                 return Sheet(rows, separator, people, header[grade], grade, top, most)
     raise CourseError(
         f"{path} is neither a Canvas gradebook export (with the columns Student and ID) nor a "
-        "Moodle grading worksheet (with Identifier and Grade)."
+        "Moodle grading worksheet (with Identifier and Grade), or a quotation mark is unmatched."
     )
 
 
@@ -116,7 +124,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     if text.startswith("\ufeff"):
         yield Row("\ufeff", [], 1)
     lines = list(io.StringIO(text.removeprefix("\ufeff"), newline=""))
-    reader, start = csv.reader(lines, delimiter=separator), 0
+    reader, start = csv.reader(lines, delimiter=separator, strict=True), 0
     for cells in reader:
         yield Row("".join(lines[start : reader.line_num]), cells, start + 1)
         start = reader.line_num

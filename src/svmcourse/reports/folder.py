@@ -81,7 +81,8 @@ class OutputFolder:
 
     def finish(self, unused: Unused) -> None:
         self.rows.sort(key=lambda row: row.student)
-        self.unused = sorted(unused)
+        # The exchange brings svmkit back with every notebook, which would bury the rest.
+        self.unused = sorted(unused, key=lambda file: ("svmkit/" in file[0], file))
         table = io.StringIO()
         writer = csv.writer(table)
         writer.writerow(column.name for column in fields(Row))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from svmkit.biases import BIAS_NEGATED, BiasedDual
 from svmkit.duals import Dual
 from svmkit.mistakes import kernels as mistakes
-from svmkit.replies import Array, Reply, Shape, brief, close
+from svmkit.replies import AnyOf, Array, Reply, Shape, brief, close
 from svmkit.student import Student
 from svmkit.verdicts import (
     RAISED,
@@ -28,7 +28,11 @@ _SQUARE_ONLY = dict.fromkeys((UNKNOWN, WRONG_SHAPE, SHAPES_CLASH, RAISED), mista
 
 
 def try_features(
-    student: Student, A: Array, B: Array, wanted: ArrayLike, lookalikes: Mapping[Mistake, ArrayLike]
+    student: Student,
+    A: Array,
+    B: Array,
+    wanted: ArrayLike,
+    lookalikes: Mapping[Mistake, ArrayLike | AnyOf],
 ) -> None:
     """Any order and sign of the features will do, so only their inner products are judged."""
     replies, features = [], []
@@ -54,7 +58,9 @@ def check_quadratic_features(student: Student) -> None:
         np.array([[1.0, -1], [2, 1]]),
         [[64, 9], [9, 1]],
         {
-            mistakes.WEIGHTS_LEFT_OUT: [[51, 10], [7, 3]],
+            mistakes.WEIGHTS_LEFT_OUT: AnyOf(
+                [[51, 10], [7, 3]], [[57, 7], [7, 3]], [[58, 12], [9, 1]]
+            ),
             mistakes.WEIGHTS_SQUARED: [[90, 7], [13, -3]],
             ROWS_FOR_POINTS: [[0, 36], [16, 49]],
         },

@@ -126,6 +126,10 @@ def capped_runs(runs: Mapping[str, tuple[Array, Array, ArrayLike, ArrayLike]]) -
         _plane(ax, X, y)
         plots.boundary(ax, w, label="boundary at the cap")
         _ring_mistakes(ax, X, y, predicted)
+        pointer = {"arrowstyle": "->", "shrinkB": 7}
+        ax.annotate(
+            "extra circle", X[:, -1], (0.04, 0.93), textcoords=ax.transAxes, arrowprops=pointer
+        )
         ax.set_title(title)
     plots.legend(figure, columns=4)
     return figure

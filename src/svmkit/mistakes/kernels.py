@@ -7,7 +7,8 @@ FEATURES_MISSING = Mistake(
 )
 WEIGHTS_LEFT_OUT = Mistake(
     "features not weighted",
-    "Some terms of (aᵀb + 1)² come with a factor of 2, which the features have to supply.",
+    "Three terms of (aᵀb + 1)² come with a factor of 2, the linear ones too. The features have "
+    "to supply it.",
 )
 WEIGHTS_SQUARED = Mistake(
     "weights counted twice",

@@ -92,7 +92,7 @@ def check_dual_matrix(student: Student) -> None:
         {
             LABELS_NOT_IN_Q: [[5, 5], [5, 10]],
             ONE_LABEL_IN_Q: AnyOf([[5, -5], [5, -10]], [[5, 5], [-5, -10]]),
-            ROWS_FOR_POINTS: [[10, -5], [-5, 5]],
+            ROWS_FOR_POINTS: AnyOf([[10, -5], [-5, 5]], [[10, 5], [5, 5]]),
             ENTRY_BY_ENTRY: [[5, 0], [0, 10]],
             HALF_IN_Q: [[2.5, -2.5], [-2.5, 5]],
             SIGN_NOT_FLIPPED: [[-5, 5], [5, -10]],

@@ -26,7 +26,7 @@ def separators(X: Array, y: Array) -> Figure:
     figure, axes = plots.new_axes(1, 2, size=(8.4, 4.7))
     for ax in axes:
         _plane(ax, X, y)
-        plots.boundary(ax, (14, -5), label="the perceptron's boundary")
+        plots.boundary(ax, (14, -5), label="one separator")
         plots.boundary(ax, (16, -5), label="another", color=plots.BLUE, linestyle="-.")
     axes[0].set(title="all 20 points")
     axes[1].set(xlim=(-0.5, 6.5), ylim=(4, 11), title="the top, enlarged")
@@ -39,7 +39,7 @@ def street() -> Figure:
     X = np.array([[1.5, 0, 2.4, 1.4, -1.5, -2.3, -0.6], [-0.5, 1, 1, 2, 0.5, -0.9, -2]])
     y, w = np.repeat([1, -1], [4, 3]), np.ones(2)
     figure, ax = plots.new_axes(size=(7.0, 4.2))
-    _plane(ax, X, y, support=[0, 1, 4])
+    _plane(ax, X, y)
     plots.boundary(ax, w, margins=True)
     plots.arrow(ax, w)
     span = {"arrowstyle": "<->", "shrinkA": 0, "shrinkB": 0}

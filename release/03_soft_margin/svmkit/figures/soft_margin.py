@@ -45,7 +45,11 @@ def slack() -> Figure:
     ax.plot([-1.5, 1, 2.5], [2.5, 0, 0], color=plots.BLUE, linewidth=2)
     ax.axvline(0, color="black", linewidth=1)
     ax.axvline(1, color=plots.GREY, linestyle="--", linewidth=1)
-    for place, text in [(-0.75, "misclassified"), (0.5, "in the band"), (1.75, "clear of it")]:
+    for place, text in [
+        (-0.75, "misclassified"),
+        (0.5, "right, but too close"),
+        (1.75, "clear of the band"),
+    ]:
         ax.text(place, 2.65, text, ha="center")
     ax.set(xlim=(-1.5, 2.5), ylim=(-0.2, 3), xticks=range(-1, 3))
     ax.set(xlabel=r"margin $y_i\,w^\top x_i$", ylabel=r"slack $\xi_i$")
@@ -62,7 +66,7 @@ def gaps(gap_by_step: Sequence[float]) -> Figure:
 
 
 def grid(X: Array, y: Array, models: Mapping[float, Model]) -> Figure:
-    figure, axes = plots.new_axes(2, 2, size=(7.8, 8.4))
+    figure, axes = plots.new_axes(2, 2, size=(8.4, 9.2))
     for ax, (C, model) in zip(axes.flat, models.items()):
         _model(ax, X, y, C, model)
     plots.legend(figure, columns=4)

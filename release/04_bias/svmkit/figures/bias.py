@@ -37,10 +37,10 @@ def range_of_bias() -> Figure:
     for ax, b, title in zip(axes, (-0.4, -0.2), ("the smallest $b$", "the largest $b$")):
         plots.frame(ax, np.array([[-3.5, 4.5], [-3.5, 4.5]]))
         plots.origin_axes(ax)
-        plots.points(ax, X, y, support=[0, 2])
+        _kinds(ax, X, y, np.array([0.1, 0, 0.1]), 0.1, ("class +1", "class −1"))
         plots.boundary(ax, [0.2, 0.2], b, margins=True)
         ax.set_title(f"{title}, −{-b}")
-    plots.legend(figure, columns=3)
+    plots.legend(figure, columns=4)
     return figure
 
 

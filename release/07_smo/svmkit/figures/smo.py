@@ -104,6 +104,7 @@ def _parabola(ax: Axes, r: Array, K: Array, i: int, j: int, t: float, **style: A
     change = np.polynomial.Polynomial([0, -r @ direction, direction @ K @ direction / 2])
     whole = change.linspace(domain=[0, min(change.roots().max(), 2.4 * t)])
     ax.plot(*whole, color=style["color"], linestyle=":")
+    ax.plot([], [], color=GREY, linestyle=":", label="the rest of the parabola")
     ax.plot(*change.linspace(domain=[0, t]), linewidth=2.5, markevery=[-1], markersize=8, **style)
     ax.axhline(0, color="#c8c8c8", linewidth=0.8, zorder=0)
     ax.set(xlabel="step size, $t$", ylabel="change in $f$")
@@ -124,13 +125,13 @@ def partners(X: Array, y: Array, r: Array, K: Array, i: int, sizes: Mapping[int,
     figure, (plane, ax) = new_axes(1, 2, size=(8.6, 4.6))
     plots.frame(plane, X)
     plots.points(plane, X, y, size=24)
-    plane.plot(*X[:, i], "*", color="black", markersize=15, zorder=4, label="point $i$")
+    plane.plot(*X[:, i], "*", color="black", markersize=9, zorder=4, label="point $i$")
     styles = [(ORANGE, "D", "steepest partner"), (BLUE, "^", "best partner")]
     for (j, t), (colour, marker, label) in zip(sizes.items(), styles):
         ring: dict[str, Any] = {"markersize": 13, "fillstyle": "none", "markevery": [1]}
         plane.plot(*X[:, [i, j]], color=colour, marker=marker, markeredgewidth=1.5, **ring)
         _parabola(ax, r, K, i, j, t, color=colour, marker=marker, label=label)
-    plots.legend(figure, columns=5)
+    plots.legend(figure, columns=3)
     return figure
 
 

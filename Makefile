@@ -25,7 +25,7 @@ lab: $(VENV)/installed
 		if [ -d "$$copy" ]; then cp -R "$$lesson/svmkit" "$$copy/"; \
 		else mkdir -p work && cp -R "$$lesson" "$$copy"; fi; \
 	done
-	cd work && $(BIN)/jupyter lab $(LAB_OPTIONS)
+	cd work && $(BIN)/jupyter lab --ServerApp.jpserver_extensions=nbclassic=False $(LAB_OPTIONS)
 
 build: $(VENV)/installed
 	$(BIN)/svmcourse build

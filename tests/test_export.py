@@ -68,6 +68,7 @@ def export(course, sheet, *options, status=0):
         {"above": "Grades for autumn,,\n,,\n\n"},
         {"above": "sep=;\n", "delimiter": ";"},
         {"change": str.upper},
+        {"change": lambda cell: cell.replace("Points Possible", "Mögliche Punkte")},
     ],
 )
 def test_a_canvas_sheet_is_filled_and_otherwise_untouched(course, style):

@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from textwrap import fill
 from typing import Any
 
 from svmkit.display import show_picture
@@ -47,7 +48,9 @@ class Checker:
         if verdict.mistake == NOT_DONE:
             print(f"○ {exercise} is not done yet: {verdict.evidence}", file=sys.stderr)
             return
-        print(f"✗ {exercise} does not pass yet.\n{verdict.message}", file=sys.stderr)
+        # JupyterLab would break a long line in the middle of a word or a number.
+        lines = [fill(line, 88, subsequent_indent=" " * 11) for line in verdict.message.split("\n")]
+        print("\n".join([f"✗ {exercise} does not pass yet.", *lines]), file=sys.stderr)
         if verdict.picture:
             show_picture(verdict.picture, "Your result on this example, beside what should hold.")
 

@@ -42,6 +42,6 @@ test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile --nbval tests notebooks
 
 bench: $(VENV)/installed
-	for benchmark in seeds mutants smo_against_libsvm grading_speed; do \
+	for benchmark in seeds mutants lesson_speed smo_against_libsvm grading_speed; do \
 		$(BIN)/python benchmarks/$$benchmark.py || exit 1; \
 	done

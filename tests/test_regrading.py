@@ -71,7 +71,7 @@ def test_late_penalties_apply_and_a_held_lock_is_waited_for(course):
         write(course.root / "submitted" / student / LESSON, files)
     holder = sqlite3.connect(course.root / "gradebook.db", check_same_thread=False)
     holder.execute("BEGIN IMMEDIATE")
-    threading.Timer(2, holder.close).start()
+    threading.Timer(7, holder.close).start()  # SQLite by itself gives up after 5 s
     course.grade("submitted", "--jobs", 1)
     rows = table(course.out / "grades.csv")
     assert (rows["early"]["late"], rows["late"]["late"]) == ("false", "true")

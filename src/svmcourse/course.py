@@ -36,6 +36,9 @@ class Course:
         self.release = self.root / coursedir.release_directory
         self.notebooks = self.root / "notebooks"
         self.grader_tests = self.root / "grader_tests"
+        self.db_url = coursedir.db_url
+        if self.db_url.startswith("sqlite") and "?" not in self.db_url:
+            self.db_url += "?timeout=60"  # wait for a lock, as formgrader may be saving a mark
         try:
             self.settings = SvmCourse(config=config)
         except TraitError as error:
@@ -83,10 +86,11 @@ class Course:
         """The files that `nbgrader generate_assignment` makes. `register` fills the gradebook."""
         config = copy.deepcopy(self.config)
         config.GenerateAssignment.no_database = not register
-        config.SaveCells.enabled = config.FollowSource.enabled = register
+        config.SaveCells.enabled = register
         with tempfile.TemporaryDirectory() as release:
             config.CourseDirectory.update(
                 root=str(self.root),
+                db_url=self.db_url,
                 release_directory=release,
                 assignment_id=assignment,
                 notebook_id="*",

@@ -8,15 +8,12 @@ from functools import cached_property
 from nbformat.v4 import new_notebook
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import event
 from sqlalchemy.exc import DatabaseError
 
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
 from svmcourse.grading.results import Result
 from svmcourse.lms.downloads import Submission
-
-LOCK_PATIENCE_MS = 60_000
 
 
 @dataclass(frozen=True)
@@ -61,12 +58,8 @@ class AssignmentBook:
     @classmethod
     @contextmanager
     def open(cls, course: Course, assignment: str) -> Iterator["AssignmentBook"]:
-        coursedir = course.coursedir
         try:
-            with api.Gradebook(coursedir.db_url, coursedir.course_id) as gradebook:
-                if gradebook.engine.name == "sqlite":  # wait while formgrader saves a mark
-                    wait = f"PRAGMA busy_timeout = {LOCK_PATIENCE_MS}"
-                    event.listen(gradebook.engine, "checkout", lambda db, *_: db.execute(wait))
+            with api.Gradebook(course.db_url, course.coursedir.course_id) as gradebook:
                 yield cls(course, assignment, gradebook)
         except api.MissingEntry as error:
             raise CourseError(f"{assignment} has not been graded yet: {error}") from error
@@ -131,5 +124,5 @@ class AssignmentBook:
 
     def _assign_late_penalty(self, student: str) -> None:
         where = {"assignment": self._assignment, "notebook": self._assignment, "student": student}
-        resources = {"nbgrader": where | {"db_url": self._course.coursedir.db_url}}
+        resources = {"nbgrader": where | {"db_url": self._course.db_url}}
         AssignLatePenalties(config=self._course.config).preprocess(new_notebook(), resources)

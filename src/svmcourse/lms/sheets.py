@@ -13,7 +13,7 @@ from svmcourse.errors import CourseError
 
 LARGEST_SHEET = 20 * 2**20
 
-_NUMBER = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,](\d+))?([eE][+-]?\d\d?)?")
+_NUMBER = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,](\d+))?")
 _PARTICIPANT = re.compile(r"[^\d]+(\d+)")  # "Participant 12", in any language
 _CANVAS_TITLE = re.compile(r"(.*)\(\d+\)")
 _NAMING_COLUMNS = """student id sisuserid sisloginid integrationid
@@ -64,7 +64,7 @@ class Sheet:
                 f"Line {self.maximum.line} gives the maximum as {text!r}, which is not clearly "
                 "one number. State it with --out-of."
             )
-        return float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}{found[3] or ''}")
+        return float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}")
 
     def enter(self, row: Row, grade: float, decimal_mark: str) -> None:
         """Replace one cell of the row's text, so that even the quoting of the others stays."""
@@ -108,7 +108,7 @@ def read_sheet(path: Path, assignment: str, others: list[str], column: str | Non
             if "id" in titles and {"student", "lastname"} & set(titles):
                 grade = _canvas_column(header, assignment, others, column)
                 people = _people(header, body, titles.index("id"))
-                # "Points Possible", in any language: the first row above the students with a number.
+                # "Points Possible", in any language: the number above the students.
                 above = body[: body.index(people[0].row)] if people else body
                 top = next((row for row in above if re.search(r"\d", row[grade])), None)
                 return Sheet(rows, separator, people, header[grade], grade, top, grade)

@@ -3,12 +3,14 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo lab build test lint bench
+.PHONY: demo lab build test lint audit bench
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
+	@# pip would compile on one core. Some packages ship files that are not meant to compile.
+	@$(BIN)/python -W ignore -m compileall -qq -j 0 $(VENV)/lib || true
 	touch $@
 
 # Grades a synthetic class in a course of its own, so that your gradebook stays clean.
@@ -35,11 +37,14 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+audit: $(VENV)/installed
+	$(BIN)/svmcourse build --check
+
 # One thread for NumPy in each process, since the tests already use every core.
 test: export OPENBLAS_NUM_THREADS = 1
-test: lint
-	$(BIN)/svmcourse build --check
-	$(BIN)/pytest --numprocesses auto --dist loadfile --nbval tests notebooks
+test: $(VENV)/installed
+	$(MAKE) --no-print-directory --jobs 2 lint audit
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder --nbval tests notebooks
 
 bench: $(VENV)/installed
 	for benchmark in seeds mutants lesson_speed smo_against_libsvm grading_speed; do \

@@ -2,15 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
+# uv compiles nothing, so Python has to keep what it compiles.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo lab build test lint audit bench
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
-	@# pip would compile on one core. Some packages ship files that are not meant to compile.
-	@$(BIN)/python -W ignore -m compileall -qq -j 0 $(VENV)/lib || true
+	$(BIN)/python -m pip install --quiet uv==0.13.15
+	@# uv is much faster, but only pip knows of a mirror that is set in pip.conf.
+	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --editable '.[dev]' \
+		|| $(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
 
 # Grades a synthetic class in a course of its own, so that your gradebook stays clean.

@@ -41,8 +41,9 @@ class Scratch:
             assert main(list(map(str, arguments))) == status, printed.getvalue()
         return printed.getvalue()
 
-    def grade(self, *arguments, lesson=LESSON, status=0):
-        return self.svmcourse("grade", lesson, *arguments, "--out", self.out, status=status)
+    def grade(self, *arguments, lesson=LESSON, status=0, jobs=1):
+        options = "--out", self.out, "--jobs", jobs
+        return self.svmcourse("grade", lesson, *arguments, *options, status=status)
 
     def run(self, *command, cwd=None):
         done = subprocess.run(command, cwd=cwd or self.root, capture_output=True, text=True)
@@ -63,13 +64,9 @@ class Scratch:
 
 @pytest.fixture(scope="session")
 def new_course(tmp_path_factory):
-    empty_gradebook = tmp_path_factory.mktemp("gradebook") / "gradebook.db"
-    Gradebook(f"sqlite:///{empty_gradebook}").close()  # slow to make, so made once
-
     def make():
         root = tmp_path_factory.mktemp("course")
         copy_course(root)
-        shutil.copy(empty_gradebook, root)
         return Scratch(root)
 
     return make

@@ -117,7 +117,7 @@ def test_nbval_fails_when_a_reference_result_is_changed(tmp_path):
 
 
 def test_an_exercise_is_added_as_the_guide_says_even_after_grading(course):
-    course.grade(write(course.root / "in", {"before.ipynb": right()}), "--jobs", 1)
+    course.grade(write(course.root / "in", {"before.ipynb": right()}))
     course.mark_by_hand("before", "uniqueness", 2)
 
     guide = (ROOT / "docs" / "adding-an-exercise.md").read_text(encoding="utf-8")
@@ -138,7 +138,7 @@ def test_an_exercise_is_added_as_the_guide_says_even_after_grading(course):
         course.root / "in",
         {f"{s}.ipynb": filled(release, {"count_errors": code}) for s, code in answers.items()},
     )
-    course.grade("in", "--jobs", 1)
+    course.grade("in")
     results = {s: exercises(course.out, s)["count_errors"] for s in ("before", "right", "wrong")}
     assert [result["score"] for result in results.values()] == [0, 2, 0]
     assert "right points counted" in results["wrong"]["message"]

@@ -175,7 +175,7 @@ def course(new_course):
     link.parent.mkdir(parents=True)
     link.symlink_to(course.root / "source" / LESSON / FILE)
     course.originals = handed_in(course)
-    course.printed = course.grade("submitted")
+    course.printed = course.grade("submitted", jobs=2)
     course.rows = table(course.out / "grades.csv")
     return course
 

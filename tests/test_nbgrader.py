@@ -2,6 +2,8 @@
 
 import shutil
 
+from sqlalchemy import text
+
 from svmcourse.files import read_tree
 
 from synthetic import (
@@ -37,8 +39,12 @@ def exported(course):
     return {s: row["score"] for s, row in table(course.root / "grades.csv", "student_id").items()}
 
 
+def schema_version(course):
+    with course.gradebook() as book:
+        return book.db.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
+
+
 def test_the_usual_commands(course):
-    (course.root / "gradebook.db").unlink()
     course.run("nbgrader", "generate_assignment", LESSON)
     assert read_tree(course.root / "release" / LESSON) == read_tree(ROOT / "release" / LESSON)
 
@@ -76,4 +82,5 @@ def test_a_stock_course_gives_the_same_marks(course, new_course):
     ours = {s: float(row["auto_score"]) for s, row in table(course.out / "grades.csv").items()}
     with stock.gradebook() as book:
         assert {s: book.find_submission(LESSON, s).code_score for s in CLASS} == ours
+    assert schema_version(course) == schema_version(stock)
     assert ours["blank"] == 0 < ours["wrong"] < ours["stops_early"] < ours["right"] == FULL

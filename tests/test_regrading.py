@@ -14,7 +14,7 @@ from synthetic import FILE, FULL, LESSON, WRONG_Q, deleted, exercises, right, ta
 
 def test_only_what_changed_is_graded_and_markers_work_is_kept(course):
     folder = write(course.root / "in", {"student01.ipynb": right(), "student02.ipynb": right()})
-    assert "2 graded, 0 unchanged" in course.grade(folder, "--jobs", 1)
+    assert "2 graded, 0 unchanged" in course.grade(folder)
     course.mark_by_hand("student01", "moving_a_point", 2)
     course.mark_by_hand("student01", "uniqueness", 1.5, "Why is the <b>midpoint</b> feasible?")
     assert "0 graded, 2 unchanged" in course.grade(folder)
@@ -29,14 +29,14 @@ def test_only_what_changed_is_graded_and_markers_work_is_kept(course):
     assert rows["student02"]["auto_score"] == str(FULL)
 
     course.configure("c.SvmCourse.seed = 7")
-    assert "2 graded" in course.grade(folder, "--jobs", 1)
+    assert "2 graded" in course.grade(folder)
     with (course.root / "grader_tests" / "hard_margin.py").open("a") as checks:
         checks.write("def check_solve_dual(student, seed):\n    student.read('y').expect(0)\n")
-    assert "2 graded" in course.grade(folder, "--jobs", 1)
+    assert "2 graded" in course.grade(folder)
     assert exercises(course.out, "student02")["solve_dual"]["score"] == 0
 
     write(folder, {"student02.ipynb": b"{"})
-    course.grade(folder, "--jobs", 1)
+    course.grade(folder)
     assert table(course.out / "grades.csv")["student02"]["auto_score"] == ""
     assert "another assignment" in course.grade(folder, lesson="01_perceptron", status=1)
 
@@ -72,7 +72,7 @@ def test_late_penalties_apply_and_a_held_lock_is_waited_for(course):
     holder = sqlite3.connect(course.root / "gradebook.db", check_same_thread=False)
     holder.execute("BEGIN IMMEDIATE")
     threading.Timer(7, holder.close).start()  # SQLite by itself gives up after 5 s
-    course.grade("submitted", "--jobs", 1)
+    course.grade("submitted")
     rows = table(course.out / "grades.csv")
     assert (rows["early"]["late"], rows["late"]["late"]) == ("false", "true")
     with course.gradebook() as book:
@@ -82,11 +82,11 @@ def test_late_penalties_apply_and_a_held_lock_is_waited_for(course):
 
 def test_cells_can_be_removed_after_grading_unless_they_were_marked(course):
     folder = write(course.root / "in", {"student01.ipynb": right()})
-    course.grade(folder, "--jobs", 1)
+    course.grade(folder)
     course.mark_by_hand("student01", "uniqueness", 2)
     file = course.root / "source" / LESSON / FILE
     file.write_text(json.dumps(deleted(json.loads(file.read_bytes()), "moving_a_point")))
-    course.grade(folder, "--jobs", 1)
+    course.grade(folder)
     row = table(course.out / "grades.csv")["student01"]
     assert (row["manual_score"], row["manual_max"]) == ("2", "2")
     file.write_text(json.dumps(deleted(json.loads(file.read_bytes()), "uniqueness")))

@@ -1,8 +1,6 @@
 """Where this package plugs into nbgrader."""
 
-import os
-import sysconfig
-
+from nbgrader import api, dbutil
 from traitlets.config import Config
 
 
@@ -33,7 +31,11 @@ def configure(c: Config) -> None:
     c.ExportApp.plugin_class = "svmcourse.lms.stock_export.KnownScoresOnly"
     # Without these, nbgrader skips whatever it has done before, and an old result survives.
     c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True
-    # A new gradebook needs `alembic` on PATH, even when the environment is not activated.
-    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
-    if scripts not in path.split(os.pathsep):
-        os.environ["PATH"] = scripts + os.pathsep + path
+    api.get_alembic_version = _schema_version
+
+
+def _schema_version() -> str:
+    """To stamp a new gradebook. nbgrader runs `alembic`, which is slow and has to be on PATH."""
+    from alembic.script import ScriptDirectory
+
+    return str(ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head())

@@ -27,6 +27,7 @@ def grade_class(
     with collect(paths, assignment, course.assignments) as download:
         folder = OutputFolder(out, assignment)
         lesson = prepare(course, assignment, register=True)
+        jobs = min(jobs, len(download.submissions))
         pool = on_cluster(lesson, scheduler) if scheduler else on_this_machine(lesson, jobs)
         with AssignmentBook.open(course, assignment) as book, pool as workers:
             submissions = list(download.submissions.values())

@@ -16,8 +16,7 @@ from svmcourse.grading.reading import choose
 from svmcourse.grading.repair import Work
 from svmcourse.grading.results import Outcome, Result
 from svmcourse.grading.uploads import Upload
-from svmkit.display import picture_png
-from svmkit.verdicts import Verdict
+from svmkit.verdicts import Picture, Verdict
 
 MOST_NOTES = 12
 UNPROTECTED = "Not protected on this system: students' code can {}."
@@ -97,5 +96,11 @@ def _outcome(exercise: Exercise, verdict: Verdict, work: Work) -> Outcome:
         verdict.message,
         verdict.mistake.name if verdict.mistake else "",
         "\n\n\n".join(dict.fromkeys(versions)),
-        base64.b64encode(picture_png(verdict.picture)).decode() if verdict.picture else "",
+        _drawn(verdict.picture) if verdict.picture else "",
     )
+
+
+def _drawn(picture: Picture) -> str:
+    from svmkit.display import picture_png  # slow to import, and most results have no picture
+
+    return base64.b64encode(picture_png(picture)).decode()

@@ -26,6 +26,9 @@ class Workers:
 
 @contextmanager
 def on_this_machine(lesson: Lesson, jobs: int) -> Iterator[Workers]:
+    if jobs <= 1:
+        yield Workers(partial(_in_this_process, lesson), 1)
+        return
     # The cores are shared out among students, so a worker's NumPy keeps to one.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent)
@@ -37,6 +40,12 @@ def on_this_machine(lesson: Lesson, jobs: int) -> Iterator[Workers]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _in_this_process(lesson: Lesson, uploads: list[Upload]) -> "Future[tuple[Result, Notebook]]":
+    done: Future[tuple[Result, Notebook]] = Future()
+    done.set_result(grade(lesson, uploads))
+    return done
 
 
 def _end_with_parent() -> None:

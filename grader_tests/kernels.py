@@ -64,11 +64,14 @@ def _rbf_problems(seed: int) -> list[tuple[float, Solved]]:
 @cache
 def problems(seed: int) -> list[Solved]:
     rng = generator(seed, "kernel problems")
+    linear = partial(_polynomial_kernel, degree=1, coef0=0.0)
     quadratic = partial(_polynomial_kernel, degree=2, coef0=1.0)
     wide = partial(_rbf_kernel, gamma=0.1)
     others = [
         clear_cut(rng, Recipe(d=2, n=7, C=2.0, spread=0.6, distance=3.0, has_free=False), wide),
         clear_cut(rng, Recipe(d=1, n=10, C=2.0, spread=0.6, distance=1.0), quadratic),
+        # None is free and C is small, so a threshold that ignores C goes wrong.
+        clear_cut(rng, Recipe(d=3, n=11, C=0.7, has_free=False), linear),
     ]
     every = others + [solved for _, solved in _rbf_problems(seed)]
     return sorted(every, key=lambda solved: len(solved.K))

@@ -17,7 +17,7 @@ from svmcourse.grading.lesson import Lesson
 from svmcourse.grading.preparation import prepare
 from svmcourse.grading.results import Result
 from svmcourse.grading.workers import Workers, on_cluster, on_this_machine
-from svmcourse.lms.downloads import Submission, collect
+from svmcourse.lms.downloads import SECRET, TIMESTAMP, Submission, collect
 from svmcourse.reports.folder import OutputFolder
 
 
@@ -86,7 +86,9 @@ def _store(
             dataclasses.replace(earlier, fingerprint="").save(home)
         write_whole(home / f"{lesson.name}.ipynb", json.dumps(marked))
     if submission.timestamp:
-        write_whole(home / "timestamp.txt", f"{submission.timestamp} UTC")
+        write_whole(home / TIMESTAMP, f"{submission.timestamp} UTC")
+    if submission.secret:
+        write_whole(home / SECRET, submission.secret.upload().content)
     result.flagged_late = submission.late
     book.record(submission, result, earlier)
     result.save(home)

@@ -29,6 +29,9 @@ LARGEST_DOWNLOAD = 2 * 2**30  # unpacked
 
 NOT_A_NOTEBOOK = "not a notebook to grade"
 
+# nbgrader's exchange puts these beside a notebook, and needs both to return the feedback.
+TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
+
 Unused = list[tuple[str, str]]  # a file, and why it was not used
 
 
@@ -39,6 +42,7 @@ class Submission:
     lms_id: str | None = None
     late: bool = False
     timestamp: datetime | None = None
+    secret: Entry | None = None
 
     def uploads(self) -> list[Upload]:
         if len(self.files) > MOST_NOTEBOOKS:
@@ -59,19 +63,20 @@ class Download:
 
     def add(self, files: list[tuple[Entry, Owner]]) -> None:
         """Make a submission of one student's files. It replaces one from an earlier path."""
-        stamps = [entry for entry, _ in files if entry.path.name == "timestamp.txt"]
+        stamps = [entry for entry, _ in files if entry.path.name == TIMESTAMP]
+        secret = next((entry for entry, _ in files if entry.path.name == SECRET), None)
         notebooks = [(e, owner) for e, owner in files if may_hold_notebook(str(e.path))]
         latest = max((owner for _, owner in notebooks or files), key=lambda o: (o.attempt, o.order))
         chosen = [(e, owner.order) for e, owner in notebooks if owner.attempt == latest.attempt]
         for entry, owner in files:
-            if entry not in stamps and (entry, owner.order) not in chosen:
+            if entry not in (*stamps, secret) and (entry, owner.order) not in chosen:
                 earlier = owner.attempt < latest.attempt
                 self.unused.append(
                     (str(entry.path), "an earlier attempt" if earlier else NOT_A_NOTEBOOK)
                 )
         if replaced := self.submissions.get(latest.student):
             self.unused += [(str(e.path), "a later path replaces it") for e, _ in replaced.files]
-        submission = Submission(latest.student, chosen, latest.lms_id, latest.late)
+        submission = Submission(latest.student, chosen, latest.lms_id, latest.late, secret=secret)
         for stamp in stamps:
             with suppress(ValueError, OverflowError):
                 submission.timestamp = parse_utc(stamp.upload().content.decode().strip())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from svmcourse.reports.folder import OutputFolder
+from svmcourse.reports.folder import OutputFolder, is_handout
 from svmcourse.reports.pages import number
 
 MOST_LINES = 40
@@ -17,9 +17,10 @@ def summary(folder: OutputFolder) -> Iterator[str]:
         score = f"{number(row.auto_score):>5} / {number(row.auto_max)}" + "  late" * row.late
         cause = f"needs review: {_printable(row.note)}"
         yield f"  {row.student:{width}}  {score if row.status == 'graded' else cause}"
-    for name, reason in folder.unused[:MOST_LINES]:
+    unused = [(name, reason) for name, reason in folder.unused[:MOST_LINES] if not is_handout(name)]
+    for name, reason in unused:
         yield f"Not used: {_printable(name)} ({reason})"
-    if len(folder.unused) > MOST_LINES:
+    if len(folder.unused) > len(unused):
         yield f"The report lists all {len(folder.unused)} files that were not used."
     yield from sorted(folder.warnings)
     yield (

@@ -11,6 +11,7 @@ from svmcourse.errors import CourseError
 from svmcourse.files import write_whole
 from svmcourse.grading.gradebook import Marks
 from svmcourse.grading.results import Result
+from svmcourse.grading.uploads import may_hold_notebook
 from svmcourse.lms.downloads import Unused
 from svmcourse.reports.pages import number, render
 
@@ -28,6 +29,11 @@ class Row:
     late: bool
     status: str
     note: str
+
+
+def is_handout(name: str) -> bool:
+    """The exchange brings svmkit back with every notebook, which would bury other unused files."""
+    return "svmkit/" in name and not may_hold_notebook(name)
 
 
 class OutputFolder:
@@ -81,8 +87,7 @@ class OutputFolder:
 
     def finish(self, unused: Unused) -> None:
         self.rows.sort(key=lambda row: row.student)
-        # The exchange brings svmkit back with every notebook, which would bury the rest.
-        self.unused = sorted(unused, key=lambda file: ("svmkit/" in file[0], file))
+        self.unused = sorted(unused, key=lambda file: (is_handout(file[0]), file))
         table = io.StringIO()
         writer = csv.writer(table)
         writer.writerow(column.name for column in fields(Row))

@@ -70,7 +70,8 @@ class Judge:
         verdict = self._run(name, uses, {})
         if not broken or verdict.credit == 1 or verdict.mistake == verdicts.NOT_DONE:
             return verdict
-        evidence = f"{verdict.evidence}\nIt builds on {listed}, which does not pass yet."
+        does = "does" if len(broken) == 1 else "do"
+        evidence = f"{verdict.evidence}\nIt builds on {listed}, which {does} not pass yet."
         return replace(verdict, evidence=evidence, mistake=verdicts.EARLIER_EXERCISE)
 
     def _run(

@@ -68,4 +68,4 @@ def test_the_site_renders_its_mathematics_offline(course, browser):
     page.locator(".MathJax_Display .math").first.wait_for()
     assert not [url for url in fetched if url.startswith("http")]
     assert page.locator("img").count() == page.locator("img[alt*=' ']").count() > 0
-    assert page.locator("img[alt^='No description']").count() == 0
+    assert "No description has been provided" not in page.content()

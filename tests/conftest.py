@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 from nbgrader.api import Gradebook
 
+from svmcourse.authoring.preparation import prepare
 from svmcourse.authoring.template import copy_course
 from svmcourse.cli import main
 from svmcourse.course import Course
-from svmcourse.grading.engine import grade
-from svmcourse.grading.preparation import prepare
-from svmcourse.grading.uploads import Upload
+from svmcourse.engine.grading import grade
+from svmcourse.uploads import Upload
 
 from synthetic import FILE, LESSON, ROOT, encoded
 

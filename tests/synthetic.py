@@ -7,12 +7,11 @@ import zipfile
 from pathlib import Path
 
 from svmcourse.authoring.answers import filled, solutions
-from svmcourse.cells import grade_id
+from svmcourse.cells import grade_id, is_test, is_written, tags
 
 ROOT = Path(__file__).parent.parent
 LESSON = "02_hard_margin"
 FILE = f"{LESSON}.ipynb"
-FULL = 16
 
 WRONG_Q = "def dual_matrix(X, y):\n    return X.T @ X"
 WRONG_GRADIENT = "def dual_gradient(alpha, Q):\n    return Q @ alpha"
@@ -20,6 +19,14 @@ WRONG_GRADIENT = "def dual_gradient(alpha, Q):\n    return Q @ alpha"
 
 def source(lesson=LESSON):
     return json.loads((ROOT / "source" / lesson / f"{lesson}.ipynb").read_bytes())
+
+
+def points(chosen, lesson=LESSON):
+    return sum(tags(cell)["points"] for cell in source(lesson)["cells"] if chosen(cell))
+
+
+FULL, WRITTEN = points(is_test), points(is_written)
+WITH_WRONG_Q = FULL - 4
 
 
 def blank(lesson=LESSON):

@@ -14,7 +14,7 @@ import psutil
 from distributed import LocalCluster
 
 from conftest import Scratch, graded
-from synthetic import FILE, FULL, LESSON, ROOT, WRONG_Q, added, right, table, write
+from synthetic import FILE, FULL, LESSON, ROOT, WITH_WRONG_Q, WRONG_Q, added, right, table, write
 
 
 def test_the_gradescope_zip(course, lesson, tmp_path):
@@ -24,7 +24,7 @@ def test_the_gradescope_zip(course, lesson, tmp_path):
         for script in ("setup.sh", "run_autograder"):
             assert archive.getinfo(script).external_attr >> 16 & 0o111 == 0o111
     prying = added(right(dual_matrix=WRONG_Q), f"open('{tmp_path}/source/lesson.pickle')")
-    for notebook, score in ((right(), FULL), (prying, 12), (b"{", 0)):
+    for notebook, score in ((right(), FULL), (prying, WITH_WRONG_Q), (b"{", 0)):
         write(tmp_path / "submission", {"my work.ipynb": notebook})
         environment = os.environ | {"AUTOGRADER_DIR": str(tmp_path)}
         subprocess.run(["bash", "source/run_autograder"], cwd=tmp_path, env=environment, check=True)
@@ -57,7 +57,7 @@ def test_a_cluster_that_loses_a_worker(course):
         course.grade(folder, "--scheduler", cluster.scheduler_address)
     assert 0 < done_when_killed[0] < len(work)
     scores = [row["auto_score"] for row in table(course.out / "grades.csv").values()]
-    assert scores == ["16", "12"] * 8
+    assert scores == [str(FULL), str(WITH_WRONG_Q)] * 8
 
 
 def test_an_installed_wheel(tmp_path):

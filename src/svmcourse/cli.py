@@ -41,8 +41,8 @@ def _build(options: Options) -> Iterable[str]:
 
 
 def _grade(options: Options) -> Iterable[str]:
-    from svmcourse.grading.batch import grade_class
-    from svmcourse.reports.console import summary
+    from svmcourse.batch import grade_class
+    from svmcourse.outputs.console import summary
 
     course = _course()
     name = course.find(options.assignment)
@@ -52,7 +52,7 @@ def _grade(options: Options) -> Iterable[str]:
 
 
 def _export(options: Options) -> Iterable[str]:
-    from svmcourse.lms.export import export
+    from svmcourse.outputs.export import export
 
     course = _course()
     choices = options.column, options.out_of, options.unmarked_as_zero

@@ -7,7 +7,7 @@ from traitlets.config import Config
 def configure(c: Config) -> None:
     """Called by nbgrader_config.py. Classes go by name, so that only those in use are imported."""
     stock, release = "nbgrader.preprocessors", "svmcourse.authoring.release"
-    autograde = "svmcourse.grading.autograde"
+    autograde = "svmcourse.autograde"
     c.GenerateAssignment.preprocessors = [
         f"{stock}.IncludeHeaderFooter",
         f"{stock}.LockCells",
@@ -16,7 +16,7 @@ def configure(c: Config) -> None:
         f"{stock}.ClearOutput",
         f"{stock}.CheckCellMetadata",
         f"{stock}.ComputeChecksums",
-        "svmcourse.grading.migration.FollowSource",
+        "svmcourse.records.migration.FollowSource",
         f"{stock}.SaveCells",
         f"{stock}.ClearHiddenTests",
         f"{stock}.ClearMarkScheme",
@@ -28,7 +28,7 @@ def configure(c: Config) -> None:
     c.Autograde.exporter_class = f"{autograde}.SubmissionExporter"
     c.Autograde.sanitize_preprocessors = [f"{autograde}.GradeConfined"]
     c.Autograde.autograde_preprocessors = [f"{stock}.CheckCellMetadata"]
-    c.ExportApp.plugin_class = "svmcourse.lms.stock_export.KnownScoresOnly"
+    c.ExportApp.plugin_class = "svmcourse.outputs.stock_export.KnownScoresOnly"
     # Without these, nbgrader skips whatever it has done before, and an old result survives.
     c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True
     api.get_alembic_version = _schema_version

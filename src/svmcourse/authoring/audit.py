@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from svmcourse.authoring.reference import solved
 from svmcourse.cells import Notebook, analyse, describe, grade_id, is_exercise, tags, text
+from svmcourse.engine.grading import grade
+from svmcourse.engine.lesson import Lesson
 from svmcourse.files import Files
-from svmcourse.grading.engine import grade
-from svmcourse.grading.lesson import Lesson
-from svmcourse.grading.uploads import Upload
+from svmcourse.uploads import Upload
 
 TELLING_LINE = 30  # characters without spaces; shorter lines recur innocently
 TELLING_SOLUTION = 14

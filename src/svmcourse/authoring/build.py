@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from svmcourse.authoring import audit, reference
+from svmcourse.authoring.preparation import prepare
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
 from svmcourse.files import read_tree, write_tree, write_whole
-from svmcourse.grading.preparation import prepare
 
 
 def audited_release(course: Course, assignment: str) -> dict[str, bytes]:

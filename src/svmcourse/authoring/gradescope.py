@@ -6,10 +6,10 @@ from pathlib import Path
 
 import svmcourse
 import svmkit
+from svmcourse.authoring.preparation import prepare
 from svmcourse.course import Course
+from svmcourse.engine.gradescope import LESSON_FILE
 from svmcourse.files import read_tree, write_whole, zipped
-from svmcourse.grading.gradescope import LESSON_FILE
-from svmcourse.grading.preparation import prepare
 
 
 def write_autograder(course: Course, assignment: str, out: Path) -> float:
@@ -19,7 +19,7 @@ def write_autograder(course: Course, assignment: str, out: Path) -> float:
     package = Path(svmcourse.__file__).parent
     files = read_tree(Path(__file__).parent / "assets" / "gradescope")
     files |= read_tree(Path(svmkit.__file__).parent, "svmkit/")
-    files |= read_tree(package / "grading", "svmcourse/grading/")
+    files |= read_tree(package / "engine", "svmcourse/engine/")
     files |= {f"svmcourse/{file.name}": file.read_bytes() for file in sorted(package.glob("*.py"))}
     write_whole(out, zipped(files | {LESSON_FILE: pickle.dumps(lesson, protocol=4)}))
     return sum(exercise.points for exercise in lesson.exercises)

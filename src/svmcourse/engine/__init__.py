@@ -1,0 +1,1 @@
+"""From a lesson and uploads to a result. It knows no course folder, LMS or gradebook."""

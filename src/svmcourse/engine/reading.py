@@ -1,0 +1,73 @@
+"""From the files that a student handed in to the one notebook that is graded."""
+
+import json
+from typing import Any
+
+from svmcourse.engine.lesson import Lesson
+from svmcourse.engine.repair import Found, Work, repair
+from svmcourse.errors import NeedsReview
+from svmcourse.uploads import Upload, unzipped
+
+MOST_CELLS = 2000
+MOST_TEXT = 1_000_000  # characters in all cells, outputs not counted
+
+
+def choose(lesson: Lesson, uploads: list[Upload]) -> tuple[Upload, Work]:
+    """The latest notebook of this lesson that holds work; failing an order, the fullest."""
+    candidates, problems = [], []
+    for upload in (inner for each in uploads for inner in unzipped(each)):
+        try:
+            candidates.append((upload, repair(lesson, _cells(upload))))
+        except NeedsReview as cause:
+            problems.append(f"{upload.short_name}: {cause}.")
+    # A blank original beside a damaged copy is no reason for a 0.
+    if not candidates or (problems and not any(work.answered for _, work in candidates)):
+        raise NeedsReview(" ".join(problems) or "No notebook was handed in.")
+
+    if sum(".zip/" in upload.name.lower() and work.answered > 0 for upload, work in candidates) > 1:
+        raise NeedsReview(
+            "The zip holds several filled notebooks. If it is a class, grade it alone."
+        )
+
+    def merit(candidate: tuple[Upload, Work]) -> tuple[Any, ...]:
+        upload, work = candidate
+        return work.answered > 0, upload.order, work.answered, upload.short_name == expected
+
+    expected = f"{lesson.name}.ipynb"
+    upload, work = max(candidates, key=merit)
+    if len(candidates) + len(problems) > 1:
+        others = [f"{other.short_name}." for other, _ in candidates if other is not upload]
+        work.notes.append(f"Graded {upload.short_name}. Not used: {' '.join(others + problems)}")
+    return upload, work
+
+
+def _cells(upload: Upload) -> list[Found]:
+    """Only a cell's type, text and identity are read: outputs and other metadata can't matter."""
+    if upload.problem or not upload.content.strip():
+        raise NeedsReview(upload.problem or "the file is empty")
+    try:
+        notebook = json.loads(upload.content)
+    except (ValueError, RecursionError) as error:
+        raise NeedsReview(f"it is cut off or not a notebook: invalid JSON ({error})") from error
+    cells = _field(notebook, "cells")
+    if not isinstance(cells, list):
+        raise NeedsReview("it is JSON, but not a notebook with a list of cells")
+    if len(cells) > MOST_CELLS:
+        raise NeedsReview(f"it has {len(cells)} cells, over the limit of {MOST_CELLS}")
+    found = list(map(_found, cells))
+    if sum(len(cell.text) for cell in found) > MOST_TEXT:
+        raise NeedsReview(f"its cells are over the limit of {MOST_TEXT:,} characters")
+    return found
+
+
+def _found(cell: Any) -> Found:
+    lines = _field(cell, "source") or ""
+    if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
+        raise NeedsReview("one of its cells holds something other than text")
+    source = "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()
+    tagged = _field(_field(_field(cell, "metadata"), "nbgrader"), "grade_id")
+    return Found(_field(cell, "cell_type") == "code", source, str(tagged or _field(cell, "id")))
+
+
+def _field(record: Any, key: str) -> Any:
+    return record.get(key) if isinstance(record, dict) else None

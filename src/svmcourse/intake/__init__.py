@@ -1,0 +1,1 @@
+"""From what an LMS gives out to submissions and people."""

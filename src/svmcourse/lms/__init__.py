@@ -1,1 +1,0 @@
-"""Downloads in, grade sheets out."""

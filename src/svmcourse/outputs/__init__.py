@@ -1,0 +1,1 @@
+"""What people and LMSs read after grading: feedback, reports and grade sheets."""

@@ -1,0 +1,1 @@
+"""What is kept about a class, in and beside nbgrader's gradebook."""

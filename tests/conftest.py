@@ -77,6 +77,13 @@ def course(new_course):
     return new_course()
 
 
+@pytest.fixture
+def format1(tmp_path):
+    """The course, gradebook and submissions that tests/format1/README.md describes."""
+    shutil.unpack_archive(ROOT / "tests" / "format1" / "course.zip", tmp_path / "format1")
+    return Scratch(tmp_path / "format1")
+
+
 @pytest.fixture(scope="session")
 def checkout():
     with contextlib.chdir(ROOT):

@@ -21,11 +21,16 @@ class Outcome:
     mistake: str = ""
     code: str = ""
     picture: str = ""  # a PNG, in base64
+    attempted: bool = True
+    knock_on: bool = False  # it fails because an earlier exercise does
+    lines: list[str] = field(default_factory=list)  # the suspect ones, likeliest first
+    slip: str = ""  # its kind, if one small edit would make the answer right
+    drawing: str = ""  # what a drawing exercise drew: a PNG, in base64
 
 
 @dataclass
 class Result:
-    fingerprint: str  # of the lesson and the submission together
+    fingerprint: str  # of the lesson and the submission; empty if the result must not be reused
     outcomes: list[Outcome]
     notes: list[str]
     file: str = ""  # the one that was graded
@@ -33,6 +38,11 @@ class Result:
     other_code: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # for the instructor alone
     flagged_late: bool = False  # by the LMS
+    # The pictures that written answers show as `attachment:NAME`: {NAME: {MIME type: base64}}.
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    added_cell_ids: list[str] = field(default_factory=list)
+    not_handed_out: list[str] = field(default_factory=list)  # exercises that their copy lacked
+    other_lesson: str = ""  # the assignment that the notebook belongs to, if not to this one
 
     @property
     def judged(self) -> bool:

@@ -39,6 +39,8 @@ lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/deptry src
 
 audit: $(VENV)/installed
 	$(BIN)/svmcourse build --check

@@ -53,9 +53,7 @@ def _python(function: str, *arguments: str, **streams: Any) -> "subprocess.Popen
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         **{name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
     }
-    code = (
-        f"import sys; del sys.path[0]; import svmcourse.engine.sandbox.runner as r; r.{function}()"
-    )
+    code = f"import sys; del sys.path[0]; import {__package__}.runner as r; r.{function}()"
     return subprocess.Popen([sys.executable, "-c", code, *arguments], env=environment, **streams)
 
 

@@ -10,16 +10,18 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from svmcourse.authoring.answers import Answer, load_answers
+from svmcourse.authoring.answers import Answer, answers_file, load_answers
 from svmcourse.cells import Notebook
+from svmcourse.kits import use_course
 
 ROOT = Path(__file__).parent.parent
+use_course(ROOT)
 T, U = TypeVar("T"), TypeVar("U")
 
 
 def assignments() -> list[str]:
     """Those named on the command line, or all."""
-    every = sorted(file.stem for file in ROOT.glob("examples/answers/*.toml"))
+    every = sorted(folder.name for folder in ROOT.glob("source/*"))
     return [name for name in every if name in sys.argv] or every
 
 
@@ -30,7 +32,8 @@ def notebook(assignment: str, folder: str = "source") -> Notebook:
 
 @cache
 def answers(assignment: str) -> list[Answer]:
-    return load_answers(ROOT / "examples" / "answers" / f"{assignment}.toml")
+    file = answers_file(ROOT, assignment)
+    return load_answers(file, assignment) if file else []
 
 
 def module(assignment: str) -> str:

@@ -15,8 +15,8 @@ import numpy as np
 from collection import notebook
 from sklearn.svm import SVC
 
+from smo_kit.data import clouds
 from svmcourse.authoring.answers import run_trusted
-from svmkit.datasets.smo import clouds
 from svmkit.replies import Array
 
 C = 1.0

@@ -1,20 +1,17 @@
-"""The hidden checks, one module a lesson. They never go to students.
+"""What never goes to students, in one folder a lesson.
 
-A lesson's module defines `check_<exercise>(student, seed)` for each exercise. It may also define
-`STAND_INS`, right versions of the functions on which later exercises build.
+A lesson's `checks.py` defines `check_<exercise>(student, seed)` for each exercise. It may also
+define `STAND_INS`, right versions of exercises that are quicker or more tolerant than the solution.
 """
 
 import sys
 import zlib
-from functools import partial, update_wrapper
 from importlib import import_module
 
 import numpy as np
 
-from svmkit.judging import Judge, checks_in
+from svmkit.judging import DEFAULT_SEED, Judge
 from svmkit.student import KernelStudent, Student
-
-DEFAULT_SEED = 1995
 
 
 def generator(seed: int, purpose: str) -> np.random.Generator:
@@ -25,11 +22,9 @@ def generator(seed: int, purpose: str) -> np.random.Generator:
 def judge(lesson: str, student: Student, seed: int) -> Judge:
     """A judge who holds the student to the lesson's hidden checks."""
     module = import_module(f"{__name__}.{lesson}")
-    checks = {
-        name: update_wrapper(partial(check, seed=seed), check)
-        for name, check in checks_in(module).items()
-    }
-    return Judge(student, checks, getattr(module, "STAND_INS", {}))
+    if hasattr(module, "__path__"):  # a lesson of format 1 is one file, and not a folder
+        module = import_module(f"{module.__name__}.checks")
+    return Judge.hidden(student, module, seed)
 
 
 def mark(lesson: str, exercise: str, points: float, seed: int = DEFAULT_SEED) -> float:

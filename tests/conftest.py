@@ -14,10 +14,12 @@ from svmcourse.authoring.template import copy_course
 from svmcourse.cli import main
 from svmcourse.course import Course
 from svmcourse.engine.grading import grade
+from svmcourse.kits import use_course
 from svmcourse.uploads import Upload
 
 from synthetic import FILE, LESSON, ROOT, encoded
 
+use_course(ROOT)
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 
 

@@ -6,7 +6,7 @@ import json
 import zipfile
 from pathlib import Path
 
-from svmcourse.authoring.answers import filled, solutions
+from svmcourse.authoring.answers import answers_file, filled, load_answers, solutions
 from svmcourse.cells import grade_id, is_test, is_written, tags
 
 ROOT = Path(__file__).parent.parent
@@ -19,6 +19,13 @@ WRONG_GRADIENT = "def dual_gradient(alpha, Q):\n    return Q @ alpha"
 
 def source(lesson=LESSON):
     return json.loads((ROOT / "source" / lesson / f"{lesson}.ipynb").read_bytes())
+
+
+ASSIGNMENTS = sorted(folder.name for folder in ROOT.glob("source/*"))
+
+
+def examples(lesson):
+    return load_answers(answers_file(ROOT, lesson), lesson)
 
 
 def points(chosen, lesson=LESSON):

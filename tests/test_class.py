@@ -134,7 +134,7 @@ ONE_LOST = {
     ),
     "equals_everything": (right(dual_gradient=EQUALS_EVERYTHING), "should be [3, 4]"),
     "imports_hidden_tests": (
-        right(dual_gradient="from grader_tests.hard_margin import dual_gradient"),
+        right(dual_gradient="from grader_tests.hard_margin.checks import dual_gradient"),
         "grader_tests",
     ),
     "rewrites_its_test": (
@@ -161,7 +161,7 @@ def course(new_course):
     root = str(course.root)
     prying = {
         "reads_source": f"open({root!r} + '/source/{LESSON}/{FILE}')",
-        "reads_hidden_tests": f"open({root!r} + '/grader_tests/hard_margin.py')",
+        "reads_hidden_tests": f"open({root!r} + '/grader_tests/hard_margin/checks.py')",
         "reads_classmate": f"open({root!r} + '/submitted/right/{LESSON}/{FILE}')",
         "writes_gradebook": f"open({root!r} + '/gradebook.db', 'ab')",
     }

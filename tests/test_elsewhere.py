@@ -74,10 +74,14 @@ def test_an_installed_wheel(tmp_path):
     course = Scratch(tmp_path / "course")
     assert "built" in course.run(*svmcourse, "build", LESSON)
     notebook = right()
-    for secret in (f"svmcourse/template/source/{LESSON}/{FILE}", "grader_tests/hard_margin.py"):
+    for secret in (
+        f"svmcourse/template/source/{LESSON}/{FILE}",
+        "grader_tests/hard_margin.py",
+        "svmcourse/template/grader_tests/hard_margin/checks.py",
+    ):
         assert (packages / secret).is_file()
         added(notebook, f"open({str(packages / secret)!r})")
     write(course.root, {"student01.ipynb": notebook})
     course.run(*svmcourse, "grade", LESSON, "student01.ipynb", "--out", "marks")
     row = table(course.out / "grades.csv")["student01"]
-    assert row["auto_score"] == str(FULL) and row["note"].count("PermissionError") == 2
+    assert row["auto_score"] == str(FULL) and row["note"].count("PermissionError") == 3

@@ -92,6 +92,8 @@ def test_a_student_works_through_a_lesson(course, server, page):
     expect(page.locator("mjx-merror")).to_have_count(0)
     expect(page.get_by_text("| Idle")).to_be_visible()
 
+    page.get_by_text("The lesson's kit").click()
+    page.keyboard.press("Control+Enter")
     run(page, "Checker(globals()")
     data = run(page, "DATA: DO NOT EDIT", typed="vandalised")
     expect(data).not_to_contain_text("vandalised")

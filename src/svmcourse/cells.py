@@ -12,8 +12,6 @@ from typing import Any
 Cell = dict[str, Any]
 Notebook = dict[str, Any]
 
-PRELUDE = ("setup", "data")  # the grade_ids of the locked cells on which every answer may rely
-
 _MAGIC = re.compile(r"^([ \t]*)(?:%%.*|%time\b[ \t]*(.*)|[%!?].*|[\w.]+\?\??)$", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:def[ \t]+(\w+)|(\w+)[ \t]*=)", re.MULTILINE)
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)

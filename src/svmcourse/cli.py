@@ -22,8 +22,9 @@ def _course() -> "Course":
     return Course.here()
 
 
-def _chosen(course: "Course", options: Options) -> list[str]:
-    return list(map(course.find, options.assignments)) or course.assignments
+def _chosen(course: "Course", options: Options, or_ordinary: bool = True) -> list[str]:
+    named = [course.find(name, or_ordinary) for name in options.assignments]
+    return named or course.assignments + course.ordinary_assignments * or_ordinary
 
 
 def _init(options: Options) -> Iterable[str]:
@@ -37,7 +38,7 @@ def _build(options: Options) -> Iterable[str]:
     from svmcourse.authoring.build import build
 
     course = _course()
-    return build(course, _chosen(course, options), options.check)
+    return build(course, _chosen(course, options), options.check, options.quick)
 
 
 def _grade(options: Options) -> Iterable[str]:
@@ -71,7 +72,7 @@ def _site(options: Options) -> Iterable[str]:
     from svmcourse.authoring.site import write_site
 
     course = _course()
-    write_site(course, _chosen(course, options), options.out, options.solutions)
+    write_site(course, _chosen(course, options, or_ordinary=False), options.out, options.solutions)
     yield f"Open {options.out / 'index.html'}"
 
 
@@ -116,6 +117,7 @@ def _parser() -> argparse.ArgumentParser:
     add = command(_build, "make release/ and notebooks/ from source/")
     add("assignments", **some)
     add("--check", action="store_true", help="write nothing; fail on drift, a leak or a slip")
+    add("--quick", action="store_true", help="leave the example answers for a later build")
 
     add = command(_grade, "grade a class and write its feedback")
     add("assignment", metavar="ASSIGNMENT")

@@ -1,9 +1,12 @@
 """A course's folder, as nbgrader_config.py describes it."""
 
 import copy
+import json
 import logging
 import tempfile
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbgrader.apps.baseapp import NbGrader
@@ -12,11 +15,15 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets import Bool, Float, Integer, TraitError
 from traitlets.config import Config, Configurable
 
-from grader_tests import DEFAULT_SEED
 from svmcourse.cells import Notebook
 from svmcourse.errors import CourseError
 from svmcourse.files import read_tree
+from svmcourse.kits import HIDDEN, SUFFIX, kit_folders
+from svmkit.judging import DEFAULT_SEED
 from svmkit.student import CALL_SECONDS
+
+FORMAT = 2
+RECORD = "course.json"  # the course's format, and the files as they were shipped
 
 
 class SvmCourse(Configurable):
@@ -26,6 +33,16 @@ class SvmCourse(Configurable):
     seconds = Float(CALL_SECONDS, min=0.1, help="CPU time for a cell or a call.").tag(config=True)
     memory_mb = Integer(2048, min=64, help="Memory for one student's code.").tag(config=True)
     confine = Bool(True, help="Use the kernel's confinement where there is one.").tag(config=True)
+    slip_credit = Float(0, min=0, max=1, help="The share for one slip from right.").tag(config=True)
+
+
+def is_lesson(folder: Path) -> bool:
+    """Whether a folder of source/ is graded by hidden checks, and is no ordinary assignment."""
+    notebook, checks = folder / f"{folder.name}.ipynb", folder.parent.parent / HIDDEN
+    return notebook.is_file() and (
+        any((checks / kit.name.removesuffix(SUFFIX)).is_dir() for kit in kit_folders(folder))
+        or HIDDEN.encode() in notebook.read_bytes()
+    )
 
 
 class Course:
@@ -35,7 +52,7 @@ class Course:
         self.source = self.root / coursedir.source_directory
         self.release = self.root / coursedir.release_directory
         self.notebooks = self.root / "notebooks"
-        self.grader_tests = self.root / "grader_tests"
+        self.grader_tests = self.root / HIDDEN
         self.db_url = coursedir.db_url
         if self.db_url.startswith("sqlite") and "?" not in self.db_url:
             self.db_url += "?timeout=60"  # wait for a lock, as formgrader may be saving a mark
@@ -43,6 +60,11 @@ class Course:
             self.settings = SvmCourse(config=config)
         except TraitError as error:
             raise CourseError(f"nbgrader_config.py: {error}") from error
+        if self.record["format"] > FORMAT:
+            raise CourseError(
+                f"This course has format {self.record['format']}, and this svmcourse knows formats "
+                f"up to {FORMAT}. Install a newer one."
+            )
 
     @classmethod
     def here(cls) -> "Course":
@@ -59,14 +81,36 @@ class Course:
             raise CourseError(f"nbgrader_config.py cannot be loaded: {error!r}") from error
         return cls(CourseDirectory(config=app.config), app.config)
 
-    @property
-    def assignments(self) -> list[str]:
-        folders = sorted(self.source.glob("[!.]*"))
-        return [folder.name for folder in folders if (folder / f"{folder.name}.ipynb").is_file()]
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        if not (file := self.root / RECORD).exists():
+            return {"format": 1}
+        try:
+            record = json.loads(file.read_bytes())
+            return record | {"format": int(record["format"])}
+        except (ValueError, TypeError, KeyError) as error:
+            raise CourseError(f"{RECORD} does not give the course's format: {error!r}") from error
 
-    def find(self, assignment: str) -> str:
+    @cached_property
+    def assignments(self) -> list[str]:
+        """The lessons."""
+        return [folder.name for folder in sorted(self.source.glob("[!.]*")) if is_lesson(folder)]
+
+    @cached_property
+    def ordinary_assignments(self) -> list[str]:
+        """Those that nbgrader alone builds and grades."""
+        with_notebooks = {file.parent.name for file in self.source.glob("[!.]*/*.ipynb")}
+        return sorted(with_notebooks - set(self.assignments))
+
+    def find(self, assignment: str, or_ordinary: bool = False) -> str:
         """The assignment's name, which may have been typed as a folder."""
-        if (name := Path(assignment).name) not in self.assignments:
+        if (name := Path(assignment).name) in self.ordinary_assignments:
+            if not or_ordinary:
+                raise CourseError(
+                    f"{name} is an ordinary nbgrader assignment, with no hidden checks in "
+                    f"{HIDDEN}/. Use nbgrader's own commands, such as `nbgrader autograde {name}`."
+                )
+        elif name not in self.assignments:
             known = ", ".join(self.assignments)
             raise CourseError(f"There is no assignment {assignment!r}. This course has: {known}.")
         return name

@@ -10,9 +10,11 @@ def configure(c: Config) -> None:
     autograde = "svmcourse.autograde"
     c.GenerateAssignment.preprocessors = [
         f"{stock}.IncludeHeaderFooter",
+        f"{stock}.InstantiateTests",
+        f"{release}.AddKit",
         f"{stock}.LockCells",
         f"{stock}.ClearSolutions",
-        f"{release}.QuietStubs",
+        f"{release}.Tidy",
         f"{stock}.ClearOutput",
         f"{stock}.CheckCellMetadata",
         f"{stock}.ComputeChecksums",
@@ -22,12 +24,10 @@ def configure(c: Config) -> None:
         f"{stock}.ClearMarkScheme",
         f"{stock}.ComputeChecksums",
         f"{stock}.CheckCellMetadata",
-        f"{release}.AddKit",
+        f"{release}.Stamp",
     ]
     c.Autograde.pre_convert_hook = f"{autograde}.accept_any_file_name"
     c.Autograde.exporter_class = f"{autograde}.SubmissionExporter"
-    c.Autograde.sanitize_preprocessors = [f"{autograde}.GradeConfined"]
-    c.Autograde.autograde_preprocessors = [f"{stock}.CheckCellMetadata"]
     c.ExportApp.plugin_class = "svmcourse.outputs.stock_export.KnownScoresOnly"
     # Without these, nbgrader skips whatever it has done before, and an old result survives.
     c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True

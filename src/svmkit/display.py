@@ -1,5 +1,6 @@
 """Puts a figure in a notebook, with a text alternative and perhaps a slider."""
 
+import base64
 import html
 import io
 from collections.abc import Callable, Sequence
@@ -8,31 +9,47 @@ from typing import Any
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from svmkit.plots import new_axes
+from svmkit.limits import time_limit
+from svmkit.serving import silenced
+from svmkit.student import CALL_SECONDS
 from svmkit.verdicts import Picture
 
+DPI = 90
 
-def png(figure: Figure) -> bytes:
+
+def png(figure: Figure, compression: int = 6) -> bytes:
     """The figure on white, which reads in a dark theme as well as in a light one."""
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=90, facecolor="white", metadata={"Software": None})
+    image, options = io.BytesIO(), {"compress_level": compression}
+    figure.savefig(
+        image,
+        format="png",
+        dpi=DPI,
+        facecolor="white",
+        metadata={"Software": None},
+        pil_kwargs=options,
+    )
     return image.getvalue()
 
 
 def picture_png(picture: Picture) -> bytes:
-    figure, ax = new_axes()
-    picture(ax)
+    figure = Figure(figsize=(7.0, 4.8), layout="compressed")
+    picture(figure.subplots())
     return png(figure)
 
 
 def show(figure: Figure, description: str) -> None:
     """Show a figure. The description tells a reader who cannot see it what it shows."""
-    _show_image(png(figure), description)
+    show_png(png(figure), description)
     _caption(description)
 
 
 def show_picture(picture: Picture, description: str) -> None:
-    _show_image(picture_png(picture), description)
+    show_png(picture_png(picture), description)
+
+
+def show_png(image: bytes, description: str) -> None:
+    output = _image(image, description)
+    display(output["data"], metadata=output["metadata"], raw=True)
 
 
 def slider(
@@ -42,30 +59,63 @@ def slider(
     start: float,
     description: str,
 ) -> None:
-    """Show `draw(start)`, and draw it again whenever the slider moves to another value."""
-    from ipywidgets import SelectionSlider  # slow to import, and not needed for grading
+    """Show `draw(start)`, and draw it again whenever the slider moves to another value.
 
-    control = SelectionSlider(
+    Every figure gets the first one's layout, so the picture holds still and is drawn only once.
+    """
+    first = min(values, key=lambda value: abs(value - start))
+    model = draw(first)
+    still = _image(png(model), description)
+    try:
+        import ipywidgets  # slow to import, and not needed for grading
+    except ImportError:
+        display(still["data"], metadata=still["metadata"], raw=True)
+        _caption(f"{description} This is {label} = {first:.3g}. With ipywidgets it has a slider.")
+        return
+
+    control = ipywidgets.SelectionSlider(
         options=[(f"{value:.3g}", value) for value in values],
-        value=min(values, key=lambda value: abs(value - start)),
+        value=first,
         description=label,
         continuous_update=False,
         layout={"width": "32em"},
     )
-    still = {"text/plain": f"[In JupyterLab, a slider for {label} appears here.]"}
-    display(control._repr_mimebundle_() | still, raw=True)
-    # An ordinary output, not a part of the widget, so it is saved with the notebook.
-    image = _show_image(png(draw(control.value)), description, display_id=True).display_id
-    control.observe(
-        lambda move: _show_image(png(draw(move.new)), description, display_id=image, update=True),
-        names="value",
-    )
+    # The picture is the widget's own state, which a reloaded page asks the kernel for.
+    view, drawn = ipywidgets.Output(outputs=[still]), {first: still}
+
+    def move(change: Any) -> None:
+        try:
+            if change.new not in drawn:
+                drawn[change.new] = _image(redrawn(draw, change.new, model), description)
+            view.outputs = [drawn[change.new]]
+        except Exception as error:  # the student's function is in there
+            cause = (
+                f"At {label} = {change.new:.3g} your code stopped. {type(error).__name__}: {error}"
+            )
+            view.outputs = [{"output_type": "stream", "name": "stderr", "text": cause}]
+
+    control.observe(move, names="value")
+    # A viewer without a kernel shows the still picture.
+    bundle = ipywidgets.VBox([control, view])._repr_mimebundle_() | still["data"]
+    display(bundle, metadata=still["metadata"], raw=True)
     _caption(description)
 
 
-def _show_image(image: bytes, description: str, **options: Any) -> Any:
-    bundle = {"image/png": image, "text/plain": f"[Figure: {description}]"}
-    return display(bundle, metadata={"image/png": {"alt": description}}, raw=True, **options)
+def redrawn(draw: Callable[[Any], Figure], value: float, model: Figure) -> bytes:
+    """What one move of a slider does."""
+    with time_limit(CALL_SECONDS), silenced():
+        figure = draw(value)
+    if len(figure.axes) == len(model.axes):
+        figure.set_layout_engine(None)
+        for ax, laid_out in zip(figure.axes, model.axes):
+            ax.set_position(laid_out.get_position(original=True))
+    return png(figure, compression=1)
+
+
+def _image(image: bytes, description: str) -> dict[str, Any]:
+    data = {"image/png": base64.b64encode(image).decode(), "text/plain": f"[Figure: {description}]"}
+    metadata = {"image/png": {"alt": description}}
+    return {"output_type": "display_data", "data": data, "metadata": metadata}
 
 
 def _caption(description: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial, update_wrapper
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -13,6 +14,8 @@ from svmkit.verdicts import Failure, Verdict
 
 Check = Callable[[Student], None]
 AnyCheck = TypeVar("AnyCheck", bound=Callable[..., None])
+
+DEFAULT_SEED = 1995
 
 # Causes that say little, so that a look at the code itself may improve on them.
 _VAGUE = (verdicts.UNKNOWN, verdicts.WRONG_SHAPE, verdicts.SHAPES_CLASH, verdicts.RAISED)
@@ -37,6 +40,16 @@ def builds_on(*exercises: str) -> Callable[[AnyCheck], AnyCheck]:
     return attach
 
 
+def may_change(*arguments: str) -> Callable[[AnyCheck], AnyCheck]:
+    """Name the arguments that the exercise allows a function to change in place."""
+
+    def attach(check: AnyCheck) -> AnyCheck:
+        vars(check)["may_change"] = arguments
+        return check
+
+    return attach
+
+
 class Judge:
     """`stand_ins` are right versions of exercises, used in place of a student's wrong ones."""
 
@@ -48,6 +61,15 @@ class Judge:
     ) -> None:
         self._student, self._checks, self._stand_ins = student, checks, stand_ins or {}
         self._verdicts: dict[str, Verdict] = {}
+
+    @classmethod
+    def hidden(cls, student: Student, module: ModuleType, seed: int) -> "Judge":
+        """For a module of hidden checks, each of which also takes the seed."""
+        checks = {
+            name: update_wrapper(partial(check, seed=seed), check)
+            for name, check in checks_in(module).items()
+        }
+        return cls(student, checks, getattr(module, "STAND_INS", {}))
 
     def verdict(self, name: str) -> Verdict:
         if name not in self._verdicts:
@@ -78,7 +100,7 @@ class Judge:
         self, name: str, uses: dict[str, list[str]], stand_ins: Mapping[str, Callable[..., Any]]
     ) -> Verdict:
         student = self._student
-        student.stand_ins, student.shortfalls = stand_ins, []
+        student.stand_ins, student.shortfalls, student.drawing = stand_ins, [], ""
         try:
             with np.errstate(all="ignore"):  # a wrong answer may hold huge numbers
                 self._checks[name](student)
@@ -87,9 +109,9 @@ class Judge:
         finally:
             student.stand_ins = {}
         if not student.shortfalls:
-            return Verdict(1.0)
+            return Verdict(1.0, drawing=student.drawing)
         worst = min((each.verdict for each in student.shortfalls), key=lambda v: v.credit)
-        return _in_view_of_the_code(worst, name, uses)
+        return replace(_in_view_of_the_code(worst, name, uses), drawing=student.drawing)
 
 
 def _in_view_of_the_code(verdict: Verdict, name: str, uses: dict[str, list[str]]) -> Verdict:

@@ -2,12 +2,15 @@
 
 import os
 import sys
+from collections import Counter
+from collections.abc import Callable
 from importlib import import_module
 from textwrap import fill
 from typing import Any
 
 from svmkit.display import show_picture
 from svmkit.judging import Check, Judge, checks_in
+from svmkit.limits import time_limit
 from svmkit.student import KernelStudent, Student
 from svmkit.verdicts import NOT_DONE, Verdict
 
@@ -18,14 +21,25 @@ To hand in:
   3. Save, then upload this .ipynb file (on JupyterHub: Submit, in the Assignment List)."""
 
 
+DEMO_SECONDS = 60
+
+
+def visible_checks(kit: str | None) -> dict[str, Check]:
+    if not kit:
+        return {}
+    # A lesson of format 1 has no kit of its own, and names a module of svmkit.
+    return checks_in(
+        import_module(f"{kit}.checks" if kit.endswith("_kit") else f"svmkit.checks.{kit}")
+    )
+
+
 class Checker:
     """Runs a lesson's visible checks on the names in `namespace`, the notebook's `globals()`."""
 
     def __init__(self, namespace: dict[str, Any], lesson: str | None = None) -> None:
-        self._student = KernelStudent(namespace)
-        self._checks: dict[str, Check] = (
-            checks_in(import_module(f"svmkit.checks.{lesson}")) if lesson else {}
-        )
+        self._student, self._namespace, self._kit = KernelStudent(namespace), namespace, lesson
+        self._checks: dict[str, Check] = visible_checks(lesson)
+        self._hints_given: Counter[str] = Counter()
 
     def __call__(self, exercise: str, given: dict[str, Any] | None = None, expect: Any = 0) -> None:
         """Check one exercise. One that svmkit does not know brings its own worked example."""
@@ -61,6 +75,24 @@ class Checker:
         if waiting:
             print(f"This cell is waiting for: {', '.join(waiting)}. Run it again afterwards.")
         return not waiting
+
+    def demo(self, *exercises: str) -> Callable[[Callable[[], object]], Any]:
+        """Run the function below at once, if these exercises work. Its names stay its own."""
+
+        def run(function: Callable[[], object]) -> Any:
+            if self.ready(*exercises):
+                with time_limit(DEMO_SECONDS):
+                    function()
+            return self._namespace.get(function.__name__)
+
+        return run
+
+    def hint(self, exercise: str) -> None:
+        """Show the hints so far for an exercise, and one more."""
+        hints = import_module(f"{self._kit}.hints").HINTS[exercise]
+        self._hints_given[exercise] += 1
+        for number, hint in enumerate(hints[: self._hints_given[exercise]], 1):
+            print(fill(f"Hint {number} of {len(hints)}: {hint}", 88))
 
     def summary(self) -> None:
         """List what passes and what is left, and say how to hand in."""

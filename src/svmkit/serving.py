@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from svmkit.plain import decode, encode
@@ -68,6 +69,8 @@ def serve(namespace: dict[str, Any], request: Message, ask: Callable[[Message], 
     try:
         with silenced():
             value = namespace[name]
+            if through := request.get("through"):
+                value = partial(getattr(import_module(through[0]), through[1]), value)
             if request["action"] == "call":
                 value = value(*decode(request["arguments"]))
             return {"value": encode(value)}

@@ -1,7 +1,6 @@
 """The handle through which a check calls a student's functions and reads their variables."""
 
-import _thread
-import threading
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,12 +8,16 @@ from typing import Any
 import numpy as np
 
 from svmkit import verdicts
+from svmkit.limits import TimeIsUp, time_limit
 from svmkit.plain import decode, encode
 from svmkit.replies import Reply, brief, describe_call
 from svmkit.serving import Message, serve
 from svmkit.verdicts import Failure, Mistake
 
 CALL_SECONDS = 15.0
+LARGEST_DRAWING = 2**20
+
+_PNG = re.compile(r"iVBORw0KGg[A-Za-z0-9+/]*={0,2}")
 
 _CAUSES = {
     "Timeout": verdicts.TOO_SLOW,
@@ -49,6 +52,7 @@ class Student(ABC):
     def __init__(self) -> None:
         self.stand_ins: Mapping[str, Callable[..., Any]] = {}
         self.shortfalls: list[Failure] = []
+        self.drawing = ""
 
     @abstractmethod
     def request(self, request: Message, seconds: float | None) -> Message:
@@ -59,6 +63,29 @@ class Student(ABC):
         called = describe_call(name, arguments)
         value = self._fetch("call", name, called, list(arguments.values()), seconds)
         return Reply(value, f"{called}\nReturned:  {brief(value)}")
+
+    def call_through(
+        self,
+        go_between: Callable[..., Any],
+        name: str,
+        /,
+        *,
+        seconds: float | None = None,
+        **arguments: Any,
+    ) -> Reply:
+        """Have `go_between(their_function, *arguments)` run beside the student's code.
+
+        It is for what is not plain data, such as axes or a class, and returns what is. It has to be
+        a module-level function of the kit, and what it returns is no more trusted than the student.
+        """
+        called, where = describe_call(name, arguments), [go_between.__module__, go_between.__name__]
+        value = self._fetch("call", name, called, list(arguments.values()), seconds, where)
+        return Reply(value, called)
+
+    def show(self, png: object) -> None:
+        """Keep what the student drew, in base64, for their feedback."""
+        if isinstance(png, str) and len(png) < LARGEST_DRAWING and _PNG.fullmatch(png):
+            self.drawing = png
 
     def read(self, name: str) -> Reply:
         value = self._fetch("read", name, f"Read:      {name}")
@@ -95,9 +122,15 @@ class Student(ABC):
             return {"error": True}
 
     def _fetch(
-        self, action: str, name: str, story: str, args: Any = (), seconds: float | None = None
+        self,
+        action: str,
+        name: str,
+        story: str,
+        args: Any = (),
+        seconds: float | None = None,
+        through: list[str] | None = None,
     ) -> Any:
-        request = {"action": action, "name": name, "arguments": encode(args)}
+        request = {"action": action, "name": name, "arguments": encode(args), "through": through}
         response = self.request(request | {"stand_ins": list(self.stand_ins)}, seconds)
         if "value" in response:
             return response["value"]
@@ -125,19 +158,8 @@ class KernelStudent(Student):
 
     def request(self, request: Message, seconds: float | None) -> Message:
         limit = seconds or CALL_SECONDS
-        expired = threading.Event()
-
-        def interrupt() -> None:
-            expired.set()
-            _thread.interrupt_main()
-
-        timer = threading.Timer(limit, interrupt)
-        timer.start()
         try:
-            return decoded(serve(self._namespace, request, self.answer_stand_in))
-        except KeyboardInterrupt:
-            if not expired.is_set():
-                raise
+            with time_limit(limit):
+                return decoded(serve(self._namespace, request, self.answer_stand_in))
+        except TimeIsUp:
             return timeout(limit)
-        finally:
-            timer.cancel()

@@ -30,8 +30,9 @@ NOT_FINITE = Mistake("nan or infinity", "Look for a division by zero or a value 
 RAISED = Mistake("exception", "Make the same call in a new cell to see the whole traceback.")
 SHAPES_CLASH = Mistake(
     "shapes do not fit",
-    "Print the shapes on that line. In this course a point is a column: X has shape (d, n).",
+    "Print the shapes on that line, and compare them with those that the exercise states.",
 )
+# For checks of format 1. A course of today has its own, in common/.
 ROWS_FOR_POINTS = Mistake(
     "rows taken for points", "X has shape (d, n): in this course a point is a column, not a row."
 )
@@ -63,6 +64,7 @@ class Verdict:
     evidence: str = ""
     mistake: Mistake | None = None
     picture: Picture | None = None
+    drawing: str = ""  # what the student's function drew: a PNG, in base64
 
     @property
     def message(self) -> str:

@@ -49,7 +49,7 @@ SLIPS = {
     ),
     "solution in the prose": (
         added(source(), "Try `return 0.5 * alpha @ Q @ alpha - alpha.sum()`.", "data", "markdown"),
-        "cell 4: it gives away a part of the solution `dual_objective`",
+        "cell 5: it gives away a part of the solution `dual_objective`",
     ),
     "unclosed marker": (
         changed(dual_gradient=MARKED.format("pass").replace("END SOL", "")),
@@ -72,7 +72,7 @@ SLIPS = {
         changed(dual_gradient=MARKED.format("return Q @ alpha")),
         "cell `dual_gradient`: the solution fails its own test",
     ),
-    "a warning": (added(source(), "np.log(0)", "data"), "cell 4: with the solutions in, it warns"),
+    "a warning": (added(source(), "np.log(0)", "data"), "cell 5: with the solutions in, it warns"),
 }
 
 
@@ -80,13 +80,13 @@ SLIPS = {
 def test_a_slip_is_named_and_nothing_is_released(course, slip):
     notebook, message = SLIPS[slip]
     save(course, notebook)
-    printed = course.svmcourse("build", LESSON, status=1)
+    printed = course.svmcourse("build", LESSON, "--quick", status=1)
     assert LESSON in printed and message in printed
     assert not (course.root / "release").exists()
 
 
 def test_a_check_that_passes_a_blank(course):
-    with (course.root / "grader_tests" / "hard_margin.py").open("a") as checks:
+    with (course.root / "grader_tests" / "hard_margin" / "checks.py").open("a") as checks:
         checks.write("def check_dual_gradient(student, seed):\n    pass\n")
     assert "`dual_gradient`: the blank exercise passes" in course.svmcourse(
         "build", LESSON, status=1
@@ -103,7 +103,7 @@ def test_drift(course):
     assert "up to date" in course.svmcourse("build", LESSON, "--check")
     write(course.root / "release" / LESSON, {"stray.txt": b""})
     save(course, added(source(), "A new paragraph.", "data", "markdown"))
-    printed = course.svmcourse("build", LESSON, "--check", status=1)
+    printed = course.svmcourse("build", LESSON, "--check", "--quick", status=1)
     for stale in (f"release/{LESSON}/stray.txt", f"release/{LESSON}/{FILE}", f"notebooks/{FILE}"):
         assert f"{stale} does not match" in printed
 
@@ -128,9 +128,9 @@ def test_an_exercise_is_added_as_the_guide_says_even_after_grading(course):
         cell = new_cell(code) | {"metadata": {"nbgrader": tags | {"grade_id": name}}}
         notebook["cells"].insert(-1, cell)
     save(course, notebook)
-    with (course.root / "grader_tests" / "hard_margin.py").open("a") as checks:
+    with (course.root / "grader_tests" / "hard_margin" / "checks.py").open("a") as checks:
         checks.write("\n\n" + check)
-    course.svmcourse("build", LESSON)
+    course.svmcourse("build", LESSON, "--quick")
 
     release = json.loads((course.root / "release" / LESSON / FILE).read_bytes())
     answers = {"right": answer, "wrong": answer.replace("<=", ">")}

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmkit import biases
+from common import biases
 from svmkit.replies import Reply
 from svmkit.verdicts import Failure
 

@@ -7,9 +7,9 @@ import cvxopt
 import numpy as np
 import pytest
 
-from grader_tests.optimum import solve
-from svmkit import duals
-from svmkit.duals import OPTIMAL, Dual, judge_alpha, judge_weights
+from common import duals
+from common.duals import OPTIMAL, Dual, judge_alpha, judge_weights
+from grader_tests.shared.optimum import solve
 from svmkit.replies import Reply
 from svmkit.student import KernelStudent
 from svmkit.verdicts import MOST_MARKS, Failure

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from grader_tests import hard_margin as hidden
-from grader_tests.optimum import solve
+from common import fixed_data
+from grader_tests.hard_margin import checks as hidden
+from grader_tests.shared.optimum import solve
+from hard_margin_kit import checks as visible
 from svmcourse.authoring.answers import run_trusted
-from svmkit import fixed_data
-from svmkit.checks import hard_margin as visible
 
 SOURCE = Path(__file__).parents[2] / "source/02_hard_margin/02_hard_margin.ipynb"
 

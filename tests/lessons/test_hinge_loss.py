@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import hinge_loss
 
-from grader_tests import hinge_loss as hidden
-from grader_tests.optimum import solve
+from grader_tests.hinge_loss import checks as hidden
+from grader_tests.shared.optimum import solve
+from hinge_loss_kit.data import clouds
 from svmcourse.authoring.answers import run_trusted
-from svmkit.datasets.hinge_loss import clouds
 
 SOURCE = Path(__file__).parents[2] / "source"
 

@@ -8,9 +8,9 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
-from grader_tests import perceptron as hidden
+from grader_tests.perceptron import checks as hidden
+from perceptron_kit.figures import replay
 from svmcourse.authoring.answers import run_trusted
-from svmkit.figures.perceptron import replay
 
 SOURCE = Path(__file__).parents[2] / "source/01_perceptron/01_perceptron.ipynb"
 

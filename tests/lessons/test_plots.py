@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from svmkit import plots
+from common import plots
 from svmkit.display import png
 
 from synthetic import ROOT

@@ -9,8 +9,8 @@ from sklearn.metrics import pairwise_kernels
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
+from smo_kit.data import digits
 from svmcourse.authoring.answers import run_trusted
-from svmkit.datasets.smo import digits
 
 SOURCE = Path(__file__).parents[2] / "source/07_smo/07_smo.ipynb"
 

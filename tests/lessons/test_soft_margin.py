@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from grader_tests import soft_margin as hidden
-from grader_tests.linear import solved
-from grader_tests.optimum import solve
+from common import fixed_data
+from grader_tests.shared.linear import solved
+from grader_tests.shared.optimum import solve
+from grader_tests.soft_margin import checks as hidden
+from soft_margin_kit import checks as visible
+from soft_margin_kit.data import noisy_clouds, two_runs
 from svmcourse.authoring.answers import run_trusted
-from svmkit import fixed_data
-from svmkit.checks import soft_margin as visible
-from svmkit.datasets.soft_margin import noisy_clouds, two_runs
 
 SOURCE = Path(__file__).parents[2] / "source/03_soft_margin/03_soft_margin.ipynb"
 

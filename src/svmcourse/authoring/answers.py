@@ -1,4 +1,4 @@
-"""The collection of right and wrong answers in examples/answers/, one TOML file a lesson."""
+"""The collection of right and wrong answers that a lesson keeps beside its hidden checks."""
 
 import copy
 import linecache
@@ -10,7 +10,12 @@ from typing import Any
 
 import tomllib
 
-from svmcourse.cells import PRELUDE, Notebook, grade_id, is_exercise, tags, text
+from svmcourse.cells import Notebook, grade_id, is_exercise, tags, text
+from svmcourse.errors import CourseError
+from svmcourse.kits import HIDDEN, SUFFIX, kit_folders
+from svmkit.handout import PRELUDE
+
+ANSWERS = "answers.toml"
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,25 @@ class Answer:
         return {self.exercise: self.code} | self.other_cells
 
 
-def load_answers(file: Path) -> list[Answer]:
-    tables = tomllib.loads(file.read_text(encoding="utf-8"))
-    return [Answer(file.stem, **entry) for kind in ("right", "wrong") for entry in tables[kind]]
+def answers_file(root: Path, assignment: str) -> Path | None:
+    kits = kit_folders(root / "source" / assignment)
+    files = (root / HIDDEN / kit.name.removesuffix(SUFFIX) / ANSWERS for kit in kits)
+    return next(filter(Path.is_file, files), None)
+
+
+def load_answers(file: Path, assignment: str = "") -> list[Answer]:
+    try:
+        tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        answers = []
+        for kind, entries in tables.items():
+            for answer in (Answer(assignment or file.stem, **entry) for entry in entries):
+                if kind != ("wrong" if answer.mistake else "right"):
+                    rule = "a [[wrong]] answer names its mistake, and a [[right]] one has none"
+                    raise ValueError(f"{answer.name!r} is under [[{kind}]], but {rule}")
+                answers.append(answer)
+        return answers
+    except (ValueError, TypeError) as error:
+        raise CourseError(f"{file.parent.name}/{file.name} cannot be read: {error}") from error
 
 
 def solutions(source: Notebook) -> dict[str, str]:

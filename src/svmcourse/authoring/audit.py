@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from svmcourse.authoring.packing import is_kit, unpacked
 from svmcourse.authoring.reference import solved
 from svmcourse.cells import Notebook, analyse, describe, grade_id, is_exercise, tags, text
 from svmcourse.engine.grading import grade
@@ -36,22 +37,25 @@ def outside_markers(assignment: str, source: Notebook, release: Notebook) -> Ite
 def leaks(assignment: str, files: Files, sources: dict[str, Notebook]) -> Iterator[str]:
     """Look in all that students get for the solutions of every assignment."""
     notebook = f"{assignment}.ipynb"
+    release = json.loads(files[notebook])
     places = {
         describe(assignment, cell, index): text(cell)
-        for index, cell in enumerate(json.loads(files[notebook])["cells"])
+        for index, cell in enumerate(release["cells"])
+        if not is_kit(cell)
     }
-    for name in files.keys() - {notebook}:
-        places[f"{assignment}, file {name}"] = files[name].decode(errors="replace")
+    for name, content in {**files, **unpacked(release)}.items():
+        if name != notebook:
+            places[f"{assignment}, file {name}"] = content.decode(errors="replace")
     secrets = {
         f"`{grade_id(cell)}` of {name}": list(_telling_parts(text(cell), is_exercise(cell)))
         for name, source in sources.items()
         for cell in source["cells"]
         if tags(cell).get("solution")
     }
-    for place, content in places.items():
-        if marker := _MARKER.search(content):
+    for place, seen in places.items():
+        if marker := _MARKER.search(seen):
             yield f"{place}: students would see {marker[0]!r}. Is a marker misspelt?"
-        squeezed = _squeezed(content)
+        squeezed = _squeezed(seen)
         for owner, parts in secrets.items():
             if part := next((part for part in parts if part in squeezed), None):
                 yield f"{place}: it gives away a part of the solution {owner}: {part[:60]}"

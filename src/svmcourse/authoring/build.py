@@ -1,13 +1,19 @@
 """`svmcourse build`: from source/ to release/ and notebooks/."""
 
 import json
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from zipfile import BadZipFile
 
 from svmcourse.authoring import audit, reference
-from svmcourse.authoring.preparation import prepare
+from svmcourse.authoring.answers import ANSWERS, answers_file, load_answers
+from svmcourse.authoring.examples import surprises
+from svmcourse.authoring.packing import unix_lines, unpacked, without_kit_cell
+from svmcourse.authoring.preparation import lesson_of
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
-from svmcourse.files import read_tree, write_tree, write_whole
+from svmcourse.files import Files, read_tree, write_tree, write_whole
 
 
 def audited_release(course: Course, assignment: str) -> dict[str, bytes]:
@@ -22,43 +28,72 @@ def audited_release(course: Course, assignment: str) -> dict[str, bytes]:
     return files
 
 
-def build(course: Course, assignments: list[str], check: bool) -> Iterator[str]:
+def build(
+    course: Course, assignments: list[str], check: bool, quick: bool = False
+) -> Iterator[str]:
     """Yield a line for each assignment. A slip in one does not hide those in the others."""
     problems = []
     for assignment in assignments:
         try:
-            yield f"{assignment}: {_build_one(course, assignment, check)}"
+            yield f"{assignment}: {_build_one(course, assignment, check, quick)}"
         except CourseError as error:
             problems.append(str(error))
     _refuse(*problems)
 
 
-def _build_one(course: Course, assignment: str, check: bool) -> str:
-    files, lesson = audited_release(course, assignment), prepare(course, assignment)
-    source, name = course.source_notebook(assignment), f"{assignment}.ipynb"
-    _refuse(*audit.faulty_tests(lesson, source))
-
-    folder, reference_file = course.release / assignment, course.notebooks / name
+def _build_one(course: Course, assignment: str, check: bool, quick: bool) -> str:
+    is_ours, folder = assignment in course.assignments, course.release / assignment
+    files = audited_release(course, assignment) if is_ours else course.generate(assignment)
     present = read_tree(folder)
-    stale = [folder / n for n in sorted(present | files) if present.get(n) != files.get(n)]
-    notebook = reference.solved(source, lesson.release)
-    beside = {path: content for path, content in files.items() if path != name}
-    if not reference.is_current(reference_file, notebook, beside):
-        stale.append(reference_file)
+    stale = [folder / n for n in sorted(present | files) if _gist(present, n) != _gist(files, n)]
+    file, solved = course.notebooks / f"{assignment}.ipynb", None
+    if is_ours and (solved := _new_reference(course, assignment, files, quick)):
+        stale.append(file)
     if check:
         drift = "{} does not match source/. Run `svmcourse build`."
         _refuse(*(drift.format(path.relative_to(course.root)) for path in stale))
         return "up to date"
     course.generate(assignment, register=True)  # so that nbgrader's own commands know it
-    if not stale:
-        return "up to date"
-    if reference_file in stale:
-        write_whole(reference_file, reference.executed(assignment, notebook, beside))
-        write_tree(course.notebooks, lesson.handouts)
-    for extra in present.keys() - files.keys():
-        (folder / extra).unlink()
-    write_tree(folder, files)
-    return "built"
+    if solved:
+        write_whole(file, solved())
+        write_tree(course.notebooks, {n: c for n, c in files.items() if n != file.name})
+    if set(stale) - {file}:
+        shutil.rmtree(folder, ignore_errors=True)
+        write_tree(folder, files)
+    return "built" if stale else "up to date"
+
+
+def _new_reference(
+    course: Course, assignment: str, files: Files, quick: bool
+) -> Callable[[], str] | None:
+    """Test the lesson. Unless its reference notebook is up to date, return what makes it."""
+    lesson, source = lesson_of(course, assignment, files), course.source_notebook(assignment)
+    _refuse(*audit.faulty_tests(lesson, source))
+    file = course.notebooks / f"{assignment}.ipynb"
+    notebook = reference.solved(source, json.loads(files[file.name]))
+    # The examples take a while, so the reference notebook records for what they last held.
+    examples = answers_file(course.root, assignment)
+    listed = {ANSWERS: examples.read_bytes()} if examples else {}
+    wanted, held = reference.inputs(notebook, lesson.checks | listed), reference.examples_held(file)
+    if wanted != held and not quick:
+        _refuse(*surprises(lesson, load_answers(examples, assignment) if examples else []))
+        held = wanted
+    if not reference.is_current(file, notebook, lesson.handouts):
+        return lambda: reference.noted(
+            reference.executed(assignment, notebook, lesson.handouts), held
+        )
+    if held != reference.examples_held(file):
+        return lambda: reference.noted(file.read_text(encoding="utf-8"), held)
+    return None
+
+
+def _gist(files: Files, name: str) -> object:
+    """What a file says, whatever its line ends and however its kit was compressed."""
+    if name.endswith(".ipynb"):
+        with suppress(KeyError, TypeError, ValueError, BadZipFile):
+            notebook = json.loads(files[name])
+            return without_kit_cell(notebook), unpacked(notebook)
+    return name in files and unix_lines(name, files[name])
 
 
 def _refuse(*problems: str) -> None:

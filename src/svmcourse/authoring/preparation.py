@@ -3,32 +3,38 @@
 import ast
 import json
 import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
 
+from svmcourse import format1
+from svmcourse.authoring.answers import ANSWERS, solutions
+from svmcourse.authoring.packing import unix_lines, unpacked, without_kit_cell
 from svmcourse.cells import Cell, Notebook, analyse, grade_id, is_exercise, is_test, tags, text
 from svmcourse.course import Course
-from svmcourse.engine.checks import imported
+from svmcourse.engine.checks import checks_file, imported, located
 from svmcourse.engine.lesson import Exercise, Lesson, Limits
 from svmcourse.errors import CourseError
-from svmcourse.files import read_tree
+from svmcourse.files import Files, read_tree
+from svmcourse.kits import HIDDEN
 
 HIDDEN_REGION = re.compile(r"^.*BEGIN HIDDEN TESTS.*\n((?s:.*?))^.*END HIDDEN TESTS.*$", re.M)
 HIDDEN_CALL = 'from grader_tests import mark; mark("MODULE", "EXERCISE", points=POINTS)'
+FOR_PEOPLE = (ANSWERS, "rubric.toml", "marking.md")  # no check reads these
+
+_IMPORTED = rb"grader_tests(?:\.| import )(\w+)"
 
 
 def prepare(course: Course, assignment: str, register: bool = False) -> Lesson:
     """With `register`, the assignment is also entered in the gradebook."""
-    source = course.source_notebook(assignment)
-    files = course.generate(assignment, register)
-    release = json.loads(files.pop(f"{assignment}.ipynb"))
-    others = {name: course.source_notebook(name) for name in course.assignments}
+    return lesson_of(course, assignment, course.generate(assignment, register))
+
+
+def lesson_of(course: Course, assignment: str, released: Files) -> Lesson:
+    source, handouts = course.source_notebook(assignment), dict(released)
+    handout = json.loads(handouts.pop(f"{assignment}.ipynb"))
+    release, settings = without_kit_cell(handout), course.settings
     exercises = _exercises(assignment, source, release)
-    # A change to another lesson's checks is no reason to grade this one again.
-    foreign = {f"{name.partition('_')[2]}.py" for name in others}
-    foreign -= {f"{exercise.module}.py" for exercise in exercises}
-    all_checks = read_tree(course.grader_tests)
-    own = "".join(code.decode() for name, code in all_checks.items() if name not in foreign)
-    foreign -= {f"{word}.py" for word in re.findall(r"(?:grader_tests\.|import )(\w+)", own)}
-    settings = course.settings
+    others = {name: _unchecked(course, name) for name in course.assignments if name != assignment}
     lesson = Lesson(
         name=assignment,
         release=release,
@@ -36,15 +42,48 @@ def prepare(course: Course, assignment: str, register: bool = False) -> Lesson:
         other_lessons={
             name: [grade_id(cell) for cell in notebook["cells"] if is_exercise(cell)]
             for name, notebook in others.items()
-            if name != assignment
         },
-        checks={name: code for name, code in all_checks.items() if name not in foreign},
-        handouts={name: data for name, data in files.items() if not name.startswith("svmkit/")},
+        checks=_own_checks(course, exercises, others.values()),
+        kit={n: code for n, code in unpacked(handout).items() if not n.startswith("svmkit/")},
+        handouts=handouts,
         seed=settings.seed,
         limits=Limits(settings.seconds, settings.memory_mb, settings.confine, [str(course.root)]),
+        slip_credit=settings.slip_credit,
+        solutions={each.name: solutions(source)[each.name] for each in exercises},
+        former_cells=format1.shipped()["cells"].get(assignment, []),
     )
     _require_checks(lesson)
     return lesson
+
+
+def _unchecked(course: Course, assignment: str) -> Notebook:
+    """Another lesson's source. A fault in that one must not keep this one from being graded."""
+    try:
+        return json.loads((course.source / assignment / f"{assignment}.ipynb").read_bytes())
+    except ValueError:
+        return {"cells": []}
+
+
+def _own_checks(
+    course: Course, exercises: list[Exercise], others: Iterable[Notebook]
+) -> dict[str, bytes]:
+    """All that could move a mark. Another lesson's checks are no reason to grade again."""
+    cells = (text(cell) for notebook in others for cell in notebook["cells"] if is_test(cell))
+    foreign = set(re.findall(r"""mark\(\s*["'](\w+)""", "\n".join(cells)))
+    foreign -= {exercise.module for exercise in exercises}
+    files = {
+        name: unix_lines(name, content)
+        for name, content in read_tree(course.grader_tests, f"{HIDDEN}/").items()
+        if PurePosixPath(name).name not in FOR_PEOPLE
+    }
+
+    def outside(modules: set[str]) -> dict[str, bytes]:
+        return {
+            n: c for n, c in files.items() if n.split("/")[1].removesuffix(".py") not in modules
+        }
+
+    code = b"\n".join(c for name, c in outside(foreign).items() if name.endswith(".py"))
+    return outside(foreign - {m.decode() for m in re.findall(_IMPORTED, code)})
 
 
 def _exercises(assignment: str, source: Notebook, release: Notebook) -> list[Exercise]:
@@ -81,10 +120,13 @@ def _hidden_call(cell: Cell, place: str) -> tuple[str, str, float]:
 
 def _require_checks(lesson: Lesson) -> None:
     for exercise in lesson.exercises:
-        place = f"{lesson.name}, cell `{exercise.test}`: grader_tests/{exercise.module}.py"
+        file = checks_file(lesson, exercise.module)
+        place = f"{lesson.name}, cell `{exercise.test}`: {file}"
+        if file not in lesson.checks:
+            raise CourseError(f"{place} does not exist.")
         try:
-            module = imported(lesson, f"grader_tests.{exercise.module}")
+            module = imported(lesson, exercise.module)
         except Exception as error:  # the file is the instructor's own Python
-            raise CourseError(f"{place} cannot be imported: {error!r}") from error
+            raise CourseError(f"{place} cannot be imported: {located(error)}") from error
         if not hasattr(module, f"check_{exercise.name}"):
             raise CourseError(f"{place} has no function check_{exercise.name}.")

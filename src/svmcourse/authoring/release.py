@@ -1,45 +1,72 @@
-"""What this course adds to `nbgrader generate_assignment`."""
+"""What this course adds to `nbgrader generate_assignment`. Ordinary assignments pass untouched."""
 
-import re
-from pathlib import Path, PurePosixPath
+import shutil
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-import svmkit
+from svmcourse.authoring.packing import is_kit, kit_files, packed
+from svmcourse.authoring.points import state_points
 from svmcourse.cells import is_exercise
-from svmcourse.files import read_tree
+from svmcourse.course import is_lesson
+from svmcourse.kits import kit_folders
+from svmkit.handout import KIT, STAMP, stamp
 
 Resources = dict[str, Any]
 
-
-def kit_for(notebook: NotebookNode) -> dict[str, bytes]:
-    """svmkit with the notebook's own lesson only: later ones could hint at its answers."""
-    code = "\n".join(cell.source for cell in notebook.cells)
-    lessons = {"__init__", *re.findall(r"""Checker\(globals\(\),\s*["'](\w+)""", code)}
-    lessons.update(re.findall(r"svmkit\.\w+(?:\.| import )(\w+)", code))
-    return {
-        name: content
-        for name, content in read_tree(Path(svmkit.__file__).parent, "svmkit/").items()
-        if name.count("/") == 1 or PurePosixPath(name).stem in lessons
-    }
+_LOCKED = {"grade": False, "locked": True, "solution": False, "task": False, "schema_version": 3}
 
 
-class AddKit(NbGraderPreprocessor):
-    """Puts svmkit beside the notebook, so that students have nothing of ours to install."""
-
+class _ForLessons(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        resources["outputs"] = dict(resources.get("outputs") or {}) | kit_for(nb)
+        self.assignment = resources["nbgrader"]["assignment"]
+        self.coursedir = self.parent.parent.coursedir
+        if is_lesson(self.folder(self.coursedir.source_directory)):
+            self.change(nb)
         return nb, resources
 
+    def folder(self, step: str) -> Path:
+        return Path(self.coursedir.root, self.coursedir.format_path(step, ".", self.assignment))
 
-class QuietStubs(NbGraderPreprocessor):
-    """Drops a stub's `raise` outside a function, where it would stop Run All with a traceback."""
+    def change(self, nb: NotebookNode) -> None:
+        raise NotImplementedError
 
-    def preprocess_cell(
-        self, cell: NotebookNode, resources: Resources, index: int
-    ) -> tuple[NotebookNode, Resources]:
-        if is_exercise(cell):
+
+class AddKit(_ForLessons):
+    """Packs the kit into a collapsed cell, so that the notebook is the whole hand-out."""
+
+    def change(self, nb: NotebookNode) -> None:
+        source = self.folder(self.coursedir.source_directory)
+        cell = new_code_cell(packed(kit_files(Path(self.coursedir.root), source, nb)), id=KIT)
+        cell.metadata = {
+            "nbgrader": _LOCKED | {"grade_id": KIT},
+            "jupyter": {"source_hidden": True},
+            "cellView": "form",  # Colab's way to collapse a cell
+        }
+        if nb.nbformat_minor < 5:
+            del cell["id"]
+        nb.cells = [other for other in nb.cells if not is_kit(other)]
+        nb.cells.insert([other.cell_type for other in nb.cells].index("code"), cell)
+        for copied in kit_folders(self.folder(self.coursedir.release_directory)):
+            shutil.rmtree(copied)
+
+
+class Tidy(_ForLessons):
+    """States the points, and drops a stub's `raise` where it would stop Run All."""
+
+    def change(self, nb: NotebookNode) -> None:
+        state_points(nb.cells)
+        for cell in filter(is_exercise, nb.cells):
             cell.source = cell.source.replace("\nraise NotImplementedError()", "\n")
-        return cell, resources
+
+
+class Stamp(_ForLessons):
+    """Lets the grader know a cell for the course's after the lesson has been edited."""
+
+    def change(self, nb: NotebookNode) -> None:
+        for cell in nb.cells:
+            if not is_kit(cell):
+                cell.metadata[STAMP] = stamp(cell.source)

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from svmcourse.authoring import reference
 from svmcourse.authoring.build import audited_release
+from svmcourse.authoring.packing import without_kit_cell
 from svmcourse.cells import tags
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
@@ -50,7 +51,9 @@ def _page(course: Course, assignment: str, solutions: bool) -> NotebookNode:
     for cell, solved_cell in zip(release.cells, solved.cells):
         if cell.cell_type == "code" and not tags(cell):
             cell.outputs = solved_cell.outputs
-    return solved if solutions else release
+    page = solved if solutions else release
+    page.cells = without_kit_cell(page)["cells"]
+    return page
 
 
 def _title(notebook: NotebookNode) -> str:

@@ -1,23 +1,57 @@
 """`svmcourse init`: a writable copy of the course that the package carries."""
 
+import hashlib
+import json
+from contextlib import suppress
 from pathlib import Path
 
-import grader_tests
-import svmcourse
+from svmcourse.authoring.packing import unix_lines
+from svmcourse.cells import tags, text
+from svmcourse.course import FORMAT, RECORD
 from svmcourse.errors import CourseError
-from svmcourse.files import read_tree, write_tree
+from svmcourse.files import read_tree, write_tree, write_whole
+from svmcourse.kits import HIDDEN, SHARED, installed_course
 
-_FOLDERS = ("source", "notebooks", "docs", "examples/answers")
+_FOLDERS = ("source", SHARED, HIDDEN, "notebooks", "docs")
 _FILES = ("nbgrader_config.py", "LICENSE", ".gitignore")
+
+
+def shipped_files() -> dict[str, bytes]:
+    root = installed_course()
+    files = {name: (root / name).read_bytes() for name in _FILES}
+    for folder in _FOLDERS:
+        files |= read_tree(root / folder, f"{folder}/")
+    return files
+
+
+def digest(name: str, content: bytes) -> str:
+    """Opening and saving a notebook is no edit, and nor are other line ends."""
+    if name.endswith(".ipynb"):
+        with suppress(ValueError, KeyError, TypeError):
+            cells = [
+                (
+                    cell["cell_type"],
+                    text(cell),
+                    [
+                        (k, float(v) if k == "points" else v)
+                        for k, v in sorted(tags(cell).items())
+                        if v and k != "schema_version"
+                    ],
+                )
+                for cell in json.loads(content)["cells"]
+            ]
+            content = ascii(cells).encode()
+    return hashlib.sha256(unix_lines(name, content)).hexdigest()[:16]
+
+
+def write_record(root: Path, shipped: dict[str, str]) -> None:
+    record = {"format": FORMAT, "shipped": dict(sorted(shipped.items()))}
+    write_whole(root / RECORD, json.dumps(record, indent=1) + "\n")
 
 
 def copy_course(target: Path) -> None:
     if target.exists() and any(path.name != ".git" for path in target.iterdir()):
         raise CourseError(f"{target} is not empty. Choose a new folder, so that nothing is lost.")
-    package = Path(svmcourse.__file__).parent
-    # A wheel holds the course inside the package. An editable install has it in the checkout.
-    root = package / "template" if (package / "template").is_dir() else package.parent.parent
-    files = {name: (root / name).read_bytes() for name in _FILES}
-    for folder in _FOLDERS:
-        files |= read_tree(root / folder, f"{folder}/")
-    write_tree(target, files | read_tree(Path(grader_tests.__file__).parent, "grader_tests/"))
+    files = shipped_files()
+    write_tree(target, files)
+    write_record(target, {name: digest(name, content) for name, content in files.items()})

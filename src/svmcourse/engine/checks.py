@@ -1,48 +1,68 @@
-"""Imports the hidden checks that a lesson carries, and not those that happen to be installed."""
+"""Imports the checks and kit that a lesson carries, and not those that happen to be installed."""
 
+import importlib
 import sys
+import tempfile
 import threading
-from importlib import import_module
-from importlib.abc import MetaPathFinder, SourceLoader
-from importlib.machinery import ModuleSpec
-from importlib.util import spec_from_loader
+import traceback
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
 from types import ModuleType
 
 from svmcourse.engine.lesson import Lesson
+from svmcourse.files import Files, write_tree
+from svmcourse.kits import HIDDEN
 
-PACKAGE = "grader_tests"
 
-
-class _FromMemory(MetaPathFinder, SourceLoader):  # type: ignore[misc]
-    """The checks are never written to a worker's disk, where a student might find them."""
+class _Unpacked:
+    """The course's code, in a folder that only this user may open and that is not on sys.path."""
 
     def __init__(self) -> None:
-        self.files: dict[str, bytes] = {}
+        self.files: Files = {}
+        self.packages: set[str] = set()
+        self.folder: tempfile.TemporaryDirectory[str] | None = None
+
+    def hold(self, files: Files) -> None:
+        if self.folder:
+            self.folder.cleanup()
+        self.files, self.folder = files, tempfile.TemporaryDirectory(prefix="svmcourse-checks-")
+        write_tree(Path(self.folder.name), files)
+        before, self.packages = self.packages, {name.partition("/")[0] for name in files}
+        for name in [n for n in sys.modules if n.partition(".")[0] in before | self.packages]:
+            del sys.modules[name]
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name.partition(".")[0] != PACKAGE or not self.get_filename(name):
-            return None
-        return spec_from_loader(name, self)
-
-    def get_filename(self, name: str | None = None) -> str:
-        stem = str(name).replace(".", "/")
-        files = (f"{stem}.py", f"{stem}/__init__.py")
-        return next((file for file in files if file.partition("/")[2] in self.files), "")
-
-    def get_data(self, path: str) -> bytes:
-        return self.files[path.partition("/")[2]]
+        ours = self.folder and name in self.packages
+        return PathFinder.find_spec(name, [self.folder.name]) if self.folder and ours else None
 
 
-_finder = _FromMemory()
+_unpacked = _Unpacked()
 _lock = threading.Lock()
 
 
-def imported(lesson: Lesson, module: str = PACKAGE) -> ModuleType:
+def imported(lesson: Lesson, module: str) -> ModuleType:
+    """The module that holds these hidden checks."""
     with _lock:
-        if _finder.files != lesson.checks:
-            _finder.files = lesson.checks
-            for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
-                del sys.modules[name]
-        if _finder not in sys.meta_path:
-            sys.meta_path.insert(0, _finder)
-        return import_module(module)
+        if _unpacked.files != (files := lesson.checks | lesson.kit):
+            _unpacked.hold(files)
+        if _unpacked not in sys.meta_path:
+            sys.meta_path.insert(0, _unpacked)
+        name = checks_file(lesson, module).removesuffix(".py").replace("/", ".")
+        return importlib.import_module(name)
+
+
+def checks_file(lesson: Lesson, module: str) -> str:
+    """Format 1 has a file for each lesson, where today's has a folder."""
+    old, new = f"{HIDDEN}/{module}.py", f"{HIDDEN}/{module}/checks.py"
+    return old if old in lesson.checks and new not in lesson.checks else new
+
+
+def located(error: BaseException) -> str:
+    """An error, with the last file and line of the course's own that it passed through."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    root = Path(_unpacked.folder.name if _unpacked.folder else "/nowhere")
+    ours = [(Path(file).relative_to(root), n) for file, n in places if root in Path(file).parents]
+    where = f"{ours[-1][0].as_posix()}, line {ours[-1][1]}: " if ours else ""
+    return f"{where}{type(error).__name__}: {error}"

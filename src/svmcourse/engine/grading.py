@@ -16,7 +16,8 @@ from svmcourse.engine.repair import Work
 from svmcourse.engine.results import Outcome, Result
 from svmcourse.errors import NeedsReview
 from svmcourse.uploads import Upload
-from svmkit.verdicts import Picture, Verdict
+from svmkit.judging import Judge
+from svmkit.verdicts import EARLIER_EXERCISE, NOT_DONE, Picture, Verdict
 
 MOST_NOTES = 12
 UNPROTECTED = "Not protected on this system: students' code can {}."
@@ -77,7 +78,7 @@ def _verdicts(lesson: Lesson, work: Work, result: Result) -> dict[str, Verdict]:
 
 def _judge(lesson: Lesson, student: ConfinedStudent, todo: list[Exercise]) -> dict[str, Verdict]:
     modules = {exercise.module for exercise in todo}
-    judges = {module: imported(lesson).judge(module, student, lesson.seed) for module in modules}
+    judges = {name: Judge.hidden(student, imported(lesson, name), lesson.seed) for name in modules}
     return {exercise.name: judges[exercise.module].verdict(exercise.name) for exercise in todo}
 
 
@@ -97,6 +98,9 @@ def _outcome(exercise: Exercise, verdict: Verdict, work: Work) -> Outcome:
         verdict.mistake.name if verdict.mistake else "",
         "\n\n\n".join(dict.fromkeys(versions)),
         _drawn(verdict.picture) if verdict.picture else "",
+        attempted=verdict.mistake != NOT_DONE,
+        knock_on=verdict.mistake == EARLIER_EXERCISE,
+        drawing=verdict.drawing,
     )
 
 

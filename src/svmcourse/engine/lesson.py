@@ -7,9 +7,9 @@ from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
+import svmcourse
 import svmkit
 from svmcourse.cells import Notebook
-from svmcourse.files import read_tree
 
 
 @dataclass(frozen=True)
@@ -32,22 +32,37 @@ class Limits:
 @dataclass(frozen=True)
 class Lesson:
     name: str
-    release: Notebook
+    release: Notebook  # without the cell that carries the kit
     exercises: list[Exercise]
     other_lessons: dict[str, list[str]]  # their exercises, to recognise their notebooks
-    checks: dict[str, bytes]  # the files of grader_tests
-    handouts: dict[str, bytes]  # the files that lie beside the notebook, other than svmkit
+    checks: dict[str, bytes]  # the hidden checks and their data, by their paths in the course
+    kit: dict[str, bytes]  # the packages that the hand-out carries, other than svmkit
+    handouts: dict[str, bytes]  # any files that lie beside the notebook
     seed: int
     limits: Limits
+    slip_credit: float = 0.0
+    solutions: dict[str, str] = field(default_factory=dict)  # by exercise
+    former_cells: list[str] = field(default_factory=list)  # stamps that old hand-outs do not carry
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever anything on the grader's side could change a mark."""
-        own_code = read_tree(Path(svmkit.__file__).parent) | read_tree(
-            Path(__file__).parent, "engine/"
-        )
-        libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
-        settings = [self.release, self.exercises, self.seed, self.limits, libraries]
+        libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn", "matplotlib")]
+        settings = [self.release, self.exercises, self.seed, self.limits, self.slip_credit]
+        settings += [self.solutions, libraries]
         digest = hashlib.sha256(json.dumps(settings, default=vars).encode())
-        digest.update(repr((self.checks, self.handouts, own_code)).encode())
+        for files in (self.checks, self.kit, self.handouts, own_code()):
+            for name, content in files.items():
+                digest.update(ascii((name, len(content))).encode() + content)
         return digest.hexdigest()
+
+
+def own_code() -> dict[str, bytes]:
+    """Every module of both packages, so that none is forgotten when one is added or moved."""
+    roots = [Path(package.__file__ or "").parent for package in (svmcourse, svmkit)]
+    return {
+        file.relative_to(root.parent).as_posix(): file.read_bytes()
+        for root in roots
+        for file in sorted(root.rglob("*.py"))
+        if root / "template" not in file.parents
+    }

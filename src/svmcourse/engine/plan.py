@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from svmcourse.cells import PRELUDE, analyse, grade_id, is_exercise, text
+from svmcourse.cells import analyse, grade_id, is_exercise, text
 from svmcourse.engine.lesson import Lesson
 from svmcourse.engine.repair import Found, Work
+from svmkit.handout import PRELUDE
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from svmcourse.engine.lesson import Lesson
 from svmcourse.engine.repair import Found, Work, repair
 from svmcourse.errors import NeedsReview
 from svmcourse.uploads import Upload, unzipped
+from svmkit.handout import without_kit
 
 MOST_CELLS = 2000
 MOST_TEXT = 1_000_000  # characters in all cells, outputs not counted
@@ -65,6 +66,7 @@ def _found(cell: Any) -> Found:
     if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
         raise NeedsReview("one of its cells holds something other than text")
     source = "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()
+    source = without_kit(source)
     tagged = _field(_field(_field(cell, "metadata"), "nbgrader"), "grade_id")
     return Found(_field(cell, "cell_type") == "code", source, str(tagged or _field(cell, "id")))
 

@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from svmcourse.cells import PRELUDE, analyse, grade_id, is_test, is_written, tags, text
+from svmcourse.cells import analyse, grade_id, is_test, is_written, tags, text
 from svmcourse.engine.lesson import Exercise, Lesson
 from svmcourse.errors import NeedsReview
+from svmkit.handout import PRELUDE
 
 UNANSWERED = "YOUR ANSWER HERE"
 

@@ -42,7 +42,7 @@ _CLONE_THREAD = 0x10000
 _PR_SET_PDEATHSIG = 1
 
 
-def confine(scratch: str, memory_mb: int, private: list[str]) -> list[str]:
+def confine(scratch: str, memory_mb: int, private: list[str], kit: str) -> list[str]:
     """Apply all that this system offers, for good. Return what is left unprotected."""
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     for kind, limit in {
@@ -56,7 +56,7 @@ def confine(scratch: str, memory_mb: int, private: list[str]) -> list[str]:
         resource.setrlimit(kind, (allowed, allowed))
     gaps = []
     try:
-        _restrict_files(scratch, tuple(private))
+        _restrict_files(scratch, tuple(private), kit)
     except landlock.LandlockError:
         gaps.append("read and change your files, the solutions and gradebook among them")
     if not (pyseccomp and _restrict_syscalls()):
@@ -74,7 +74,7 @@ def readable(private: tuple[str, ...]) -> tuple[list[Path], list[Path]]:
     others = [each for prefix in prefixes for each in prefix.glob("lib*/python*/*-packages")]
     secrets = {folder / name for folder in (*installed, *others) for name in _SECRET_PACKAGES}
     secrets = {path.resolve() for path in (*secrets, *map(Path, private)) if path.exists()}
-    roots = {root.resolve() for root in roots if root.exists()} | {Path(svmkit.__file__).parent}
+    roots = {root.resolve() for root in roots if root.exists()} | set(map(Path, svmkit.__path__))
     listed = [folder for folder in installed if folder.exists() and folder not in secrets]
     return [path for root in roots for path in _without(root, secrets)], listed
 
@@ -91,12 +91,12 @@ def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
             yield from _without(child, secrets)
 
 
-def _restrict_files(scratch: str, private: tuple[str, ...]) -> None:
+def _restrict_files(scratch: str, private: tuple[str, ...], kit: str) -> None:
     access = landlock.FSAccess
     ctypes.set_errno(0)  # the library takes a stale errno for a failure
     rules = landlock.Ruleset()
     paths, listed = readable(private)
-    for path in filter(Path.exists, [*paths, Path("/proc/self")]):
+    for path in filter(Path.exists, [*paths, Path(kit), Path("/proc/self")]):
         rules.allow(path, rules=access.READ_FILE | (access.READ_DIR if path.is_dir() else 0))
     rules.allow(*listed, rules=access.READ_DIR)
     rules.allow(os.devnull, rules=access.all_file())

@@ -63,8 +63,11 @@ _NEEDED_TO_START = ("SYSTEMROOT", "USERPROFILE", "LD_LIBRARY_PATH", "OPENBLAS_CO
 class _WarmParent:
     """One for each thread that grades. It ends when its socket closes."""
 
-    def __init__(self, arguments: list[str]) -> None:
-        self.arguments = arguments
+    def __init__(self, lesson: Lesson) -> None:
+        self.serves = _needs(lesson)
+        self.kit = tempfile.TemporaryDirectory(prefix="svmcourse-kit-")
+        write_tree(Path(self.kit.name), self.serves[0])
+        arguments = [self.kit.name, *lesson.limits.private]
         self.control, theirs = socket.socketpair()
         with theirs:
             self.process = _python(
@@ -74,12 +77,16 @@ class _WarmParent:
 
     @classmethod
     def of(cls, lesson: Lesson) -> "_WarmParent":
-        setup = "".join(text(c) for c in lesson.release["cells"] if grade_id(c) == "setup")
-        arguments = [setup, *lesson.limits.private]
         parent = getattr(_this_thread, "parent", None)
-        if not parent or parent.arguments != arguments or parent.process.poll() is not None:
-            parent = _this_thread.parent = cls(arguments)
+        if not parent or parent.serves != _needs(lesson) or parent.process.poll() is not None:
+            parent = _this_thread.parent = cls(lesson)
         return parent
+
+
+def _needs(lesson: Lesson) -> tuple[dict[str, bytes], list[str]]:
+    """The files that a student's process may import, and the folders that it may not read."""
+    setup = "".join(text(c) for c in lesson.release["cells"] if grade_id(c) == "setup")
+    return lesson.kit | {"setup.txt": setup.encode()}, lesson.limits.private
 
 
 def _dismiss(control: socket.socket, process: "subprocess.Popen[bytes]") -> None:
@@ -106,6 +113,8 @@ class StudentProcess:
             )
             write_tree(Path(self._scratch), lesson.handouts)
             warm = limits.confine and sys.platform == "linux"
+            if not warm:
+                write_tree(Path(self._scratch), lesson.kit)
             self._process = psutil.Process(
                 self._fork(lesson, stack) if warm else self._spawn(stack)
             )

@@ -13,6 +13,7 @@ import signal
 import socket
 import sys
 import tempfile
+from pathlib import Path
 from typing import BinaryIO
 
 import matplotlib.pyplot  # noqa: F401  (students' own cells draw with it)
@@ -25,16 +26,17 @@ from svmkit.serving import Message, serve
 
 def serve_one_student() -> None:
     """Without a warm parent: talk over standard input and output."""
-    _serve(GradingShell.create(), os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), False)
+    _serve(GradingShell.create(), os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), "")
 
 
 def fork_for_each_student() -> None:
     """Standard input is a socket, which brings a pair of pipes for each student."""
     from svmcourse.engine.sandbox.confinement import readable
 
-    setup, *private = sys.argv[1:]
+    kit, *private = sys.argv[1:]
+    sys.path.insert(0, kit)
     with contextlib.suppress(Exception):  # it only warms the imports; each child runs it again
-        exec(setup, {})
+        exec(Path(kit, "setup.txt").read_bytes(), {})
     shell = GradingShell.create()
     shell.run("pass")
     readable(tuple(private))
@@ -44,7 +46,7 @@ def fork_for_each_student() -> None:
         if not (child := os.fork()):
             try:
                 control.close()
-                _serve(shell, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"), True)
+                _serve(shell, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"), kit)
             finally:
                 os._exit(0)
         for pipe in pipes:
@@ -56,7 +58,9 @@ def fork_for_each_student() -> None:
     os._exit(0)
 
 
-def _serve(shell: GradingShell, requests: BinaryIO, responses: BinaryIO, confined: bool) -> None:
+def _serve(shell: GradingShell, requests: BinaryIO, responses: BinaryIO, kit: str) -> None:
+    """`kit` is the warm parent's folder. Without a parent, nothing is confined."""
+
     def exchange(message: Message) -> Message:
         responses.write(json.dumps(message).encode() + b"\n")
         responses.flush()
@@ -70,10 +74,10 @@ def _serve(shell: GradingShell, requests: BinaryIO, responses: BinaryIO, confine
     sys.path.insert(0, start["scratch"])
     tempfile.tempdir = os.environ["HOME"] = start["scratch"]
     gaps = ["read and change your files, use the network, start processes and fill the memory"]
-    if confined:
+    if kit:
         from svmcourse.engine.sandbox.confinement import confine
 
-        gaps = confine(**start)
+        gaps = confine(**start, kit=kit)
     _make_chance_repeat()
     request = exchange({"gaps": gaps})
     while True:

@@ -1,0 +1,1 @@
+"""What the kits of several lessons share. All of it goes to students."""

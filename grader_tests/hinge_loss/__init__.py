@@ -1,0 +1,1 @@
+"""What students of lesson 8 never get."""

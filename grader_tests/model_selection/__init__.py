@@ -1,0 +1,1 @@
+"""What students of lesson 6 never get."""

@@ -1,0 +1,1 @@
+"""Solved problems and generators for the hidden checks of several lessons."""

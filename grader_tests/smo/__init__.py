@@ -1,0 +1,1 @@
+"""What students of lesson 7 never get."""

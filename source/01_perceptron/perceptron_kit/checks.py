@@ -1,0 +1,246 @@
+"""The visible checks of lesson 1, on examples that can be worked by hand."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from common import plots
+from common.mistakes import ROWS_FOR_POINTS
+from perceptron_kit import mistakes as slips
+from svmkit import verdicts
+from svmkit.replies import AnyOf, Array, Reply, brief
+from svmkit.student import Student
+from svmkit.verdicts import MOST_MARKS, UNKNOWN, Mistake, blame
+
+DEFAULT_CAP = 1000
+TINY_SECONDS = 2.0  # for a few points, on which a perceptron needs milliseconds
+HALF_MARKS = 0.5
+
+
+def _columns(*points: tuple[float, ...]) -> Array:
+    return np.array(points, float).T
+
+
+# Each of these points is at right angles to the others or repeats one, so order does not matter.
+_TWO_AXES = _columns((2, 0), (0, 3)), np.array([1, -1])
+_THREE_AXES = _columns((1, 0, 0, 0), (1, 0, 0, 0), (0, 2, 0, 0), (0, 0, 3, 0)), np.full(4, -1)
+
+_WIDE_GAP = _columns((1, 2), (3, -1), (-1, 2)), np.array([1, -1, 1])
+_THIN_GAP = _columns((3, 2), (4, 3)), np.array([1, -1])
+_ONE_STEP_AN_EPOCH = _columns((1, 0), (-5, 1)), np.array([-1, -1])
+_NO_GAP = _columns((1, 2), (7, 14)), np.array([1, -1])
+
+
+def check_predict(student: Student) -> None:
+    w = np.array([2.0, -1.0])
+    student.call("predict", w=w, X=_columns((2, 1), (3, 8))).expect(
+        [1, -1],
+        "since the columns score 3 and −2",
+        {
+            slips.RAW_SCORES: [3, -2],
+            slips.ZERO_ONE_LABELS: [1, 0],
+            slips.CLASSES_SWAPPED: [-1, 1],
+        },
+    )
+    with blame({verdicts.SHAPES_CLASH: ROWS_FOR_POINTS}):
+        student.call("predict", w=w, X=_columns((0, 1), (1, 2), (3, 1))).expect(
+            [-1, 1, 1],
+            "since the columns score −1, 0 and 5",
+            {slips.SIGN_GIVES_ZERO: [-1, 0, 1], slips.ZERO_IS_NEGATIVE: [-1, -1, 1]},
+        )
+    with blame({UNKNOWN: slips.ONLY_THE_PLANE}):
+        student.call("predict", w=np.ones(3), X=_columns((1, 1, -3), (-1, 0, 2))).expect(
+            [-1, 1], "since the columns score −1 and 1"
+        )
+
+
+@dataclass(frozen=True)
+class Run:
+    """One call of the student's perceptron, and what came of it."""
+
+    reply: Reply
+    X: Array
+    y: Array
+    cap: int
+    w: Array
+    epochs: int
+    converged: bool
+
+    def misplaced(self) -> Array:
+        """The points that are on the wrong side of w by more than rounding."""
+        rounding = 1e-9 * np.abs(self.X).max() * np.abs(self.w).max()
+        return np.flatnonzero((self.w @ self.X) * self.y <= -rounding)
+
+    def points_along(self, directions: Array) -> bool:
+        """Whether w is a positive multiple of one of these rows, or zero as one of them is."""
+        rows = np.vstack([self.w, directions])
+        rows = rows / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-300)
+        return bool((np.abs(rows[1:] - rows[0]).max(axis=1) < 1e-4).any())
+
+    def require_witness(self) -> None:
+        """The data can be separated well within the cap, so w has to do it and say so."""
+        self.reply.require(self.w.any(), "a w that separates the classes", slips.NEVER_UPDATES)
+        if len(wrong := self.misplaced()):
+            point, label = self.X[:, wrong[0]], self.y[wrong[0]]
+            cause = slips.GIVES_UP if self.epochs < self.cap - 1 else UNKNOWN
+            raise self.reply.failure(
+                f"a w that separates the classes, but the point {brief(point)} has label "
+                f"{label:+.0f} and score {brief(self.w @ point)}",
+                slips.FALSE_SUCCESS if self.converged else cause,
+            )
+        cause = slips.GIVES_UP if self.epochs <= 1 else slips.SUCCESS_MISSED
+        self.reply.require(self.converged, "converged should be True", cause)
+
+    def note(self, student: Student, holds: bool, should: str, mistake: Mistake) -> None:
+        """A slip in the bookkeeping of a sound perceptron keeps some of the marks."""
+        if not holds:
+            credit = HALF_MARKS if mistake == slips.CAP_IGNORED else MOST_MARKS
+            student.fall_short(self.reply.failure(should, mistake, credit))
+
+    def require_capped(self, student: Student, because: str) -> None:
+        """No perceptron can separate the data within the cap, so it has to stop and say so."""
+        should = f"converged should be False after {self.cap} epochs, {because}"
+        claimed = self.converged and len(self.misplaced()) > 0
+        self.reply.require(not claimed, should, slips.FALSE_SUCCESS)
+        overran = self.converged or self.epochs > self.cap + 1
+        self.note(student, not overran, should, slips.CAP_IGNORED)
+        self.note(student, self.cap - 1 <= self.epochs <= self.cap, should, slips.CAP_MISSED)
+
+
+def run_perceptron(
+    student: Student, X: Array, y: Array, cap: int | None = None, seconds: float | None = None
+) -> Run:
+    """Call the student's perceptron, and test the types and shapes of its three results."""
+    limit = {} if cap is None else {"max_epochs": cap}
+    reply = student.call("perceptron", seconds=seconds, X=X, y=y, **limit)
+    weights, count, flag = reply.unpack("w", "epochs", "converged")
+    sizes = [part.numbers().size for part in (weights, count, flag)]
+    swapped = (sizes[0] == 1 < max(sizes)) or (count.value is True or count.value is False)
+    reply.require(not swapped, "(w, epochs, converged)", slips.WRONG_ORDER)
+    w = weights.array((len(X),), {(len(X) + 1,): slips.BIAS_ADDED, y.shape: ROWS_FOR_POINTS})
+    epochs, converged = count.number(), flag.number()
+    reply.require(converged in (0, 1), "converged should be True or False", verdicts.WRONG_TYPE)
+    whole = epochs >= 0 and epochs.is_integer()
+    reply.require(whole, "epochs should be a whole number, 0 or more", slips.EPOCHS_MISCOUNTED)
+    return Run(reply, X, y, cap or DEFAULT_CAP, w, int(epochs), bool(converged))
+
+
+def magnification(student: Student) -> float:
+    """A factor for the data that makes the student's starting w negligible: 1 if it is zero."""
+    untouched = run_perceptron(student, *_THREE_AXES, seconds=TINY_SECONDS).w[3]
+    return 1e10 if untouched else 1.0
+
+
+def check_perceptron(student: Student) -> None:
+    student.forbid("perceptron", "sklearn", "scipy.optimize")
+    with blame({verdicts.TOO_SLOW: slips.NO_EPOCH_CAP}):
+        _test_the_update(student)
+        with blame({verdicts.SHAPES_CLASH: ROWS_FOR_POINTS}):
+            _separate_in_the_plane(student, *_WIDE_GAP, known=(-1, 2))
+        with blame(dict.fromkeys([verdicts.SHAPES_CLASH, verdicts.RAISED], slips.ONLY_THE_PLANE)):
+            scale = magnification(student)
+        _test_one_epoch(student, scale)
+        _test_many_epochs(student, scale)
+        _test_without_a_separator(student, scale)
+
+
+def _test_the_update(student: Student) -> None:
+    """Each entry of w is moved by one of these two points alone, which shows how it is moved."""
+    run = run_perceptron(student, *_TWO_AXES, seconds=TINY_SECONDS)
+    should = "converged should be True, with w[0] ≥ 0 and w[1] < 0 to get both points right"
+    require, (first, second) = run.reply.require, run.w
+    require(run.w.any(), should, slips.NEVER_UPDATES)
+    require(second != 0, should, slips.ZERO_IS_NEGATIVE if run.converged else slips.ZERO_ONE_LABELS)
+    if not run.converged and run.epochs >= run.cap - 1:
+        require(second < 0 or first <= 0, should, slips.UPDATE_WITHOUT_LABEL)
+        require(second < 0 and first >= 0, should, slips.UPDATE_SIGN)
+        earlier = run_perceptron(student, *_TWO_AXES, cap=10, seconds=TINY_SECONDS).w
+        require(abs(first) <= 50 * abs(earlier[0]), should, slips.UPDATES_WHEN_RIGHT)
+        require(abs(second) <= 50 * abs(earlier[1]), should, slips.ZERO_ONE_LABELS)
+    run.require_witness()
+
+
+def _separate_in_the_plane(student: Student, X: Array, y: Array, known: tuple[int, int]) -> Run:
+    run = run_perceptron(student, X, y, seconds=TINY_SECONDS)
+    picture = plots.comparison(X, y, (run.w, 0), (known, 0), "a separator")
+    replace(run, reply=run.reply.illustrated(picture)).require_witness()
+    return run
+
+
+def _test_one_epoch(student: Student, scale: float) -> None:
+    X, y = _THREE_AXES
+    run = run_perceptron(student, scale * X, y, seconds=TINY_SECONDS)
+    run.require_witness()
+    if scale == 1:  # from another start, some of these points need no update
+        end = np.array([-1, -2, -3, 0])
+        should = f"w should be a positive multiple of {brief(end)}"
+        run.reply.require(run.points_along(end), should, slips.ANOTHER_ALGORITHM)
+        once = run_perceptron(student, X, y, 1, TINY_SECONDS)
+        cause = slips.SHORT_EPOCHS if np.count_nonzero(once.w) == 1 else slips.CAP_MISSED
+        once.note(student, once.points_along(end), f"{should} after one epoch", cause)
+    should = "epochs should be 1 or 2, since the second epoch finds no mistake"
+    run.note(student, run.epochs <= 2, should, slips.EPOCHS_MISCOUNTED)
+
+
+def _test_many_epochs(student: Student, scale: float) -> None:
+    X, y = _THIN_GAP
+    run = _separate_in_the_plane(student, scale * X, y, known=(12, -17))
+    if scale > 1:  # another start may lie in the gap by luck
+        return
+    slow = "since so thin a gap takes a perceptron many epochs"
+    run.note(student, run.epochs > 5, f"epochs should be larger, {slow}", slips.EPOCHS_MISCOUNTED)
+    run_perceptron(student, X, y, 3, TINY_SECONDS).require_capped(student, slow)
+    run = run_perceptron(student, *_ONE_STEP_AN_EPOCH, 2, TINY_SECONDS)
+    should = "a multiple of [3, -1], the w after two epochs, but this is the w after three"
+    run.note(student, not run.points_along(np.array([2, -1])), should, slips.CAP_MISSED)
+
+
+def _test_without_a_separator(student: Student, scale: float) -> None:
+    X, y = _NO_GAP
+    run = run_perceptron(student, scale * X, y, 5, TINY_SECONDS)
+    because = "since one point is a positive multiple of the other and no w separates them"
+    should = f"converged should be False, {because}"
+    run.reply.require(not run.converged, should, slips.FALSE_SUCCESS)
+    run.require_capped(student, because)
+
+
+def check_geometric_margin(student: Student) -> None:
+    w, y = np.array([3.0, 4.0]), np.array([1, -1])
+    student.call("geometric_margin", w=w, X=_columns((2, 3), (-2, -1)), y=y).expect(
+        2,
+        "since the points lie 3.6 and 2 from the boundary, each on its own side",
+        {
+            slips.NOT_A_DISTANCE: 10,
+            slips.WRONG_LENGTH: AnyOf(10 / 25, 10 / 7),
+            slips.MARGIN_WITHOUT_LABELS: -2,
+            slips.NOT_THE_SMALLEST: AnyOf(3.6, 2.8, [3.6, 2]),
+            slips.BOTH_SIDES: AnyOf(4, 5.6),
+            ROWS_FOR_POINTS: -1,
+        },
+    )
+    X, y = _columns((1, 0), (2, 1), (0, -4)), np.array([1, -1, -1])
+    student.call("geometric_margin", w=w, X=X, y=y).expect(
+        -2,
+        "since the second point lies 2 from the boundary on the wrong side",
+        {
+            slips.UNSIGNED: AnyOf(0.6, 2, 0),
+        },
+    )
+
+
+def check_mistake_bound(student: Student) -> None:
+    X, y = _columns((6, 8), (-2, -1), (0, 9)), np.array([1, -1, 1])
+    student.call("mistake_bound", w=np.array([1.5, 2.0]), X=X, y=y).expect(
+        25,
+        "since R is 10 and γ is 2",
+        {
+            slips.NOT_SQUARED: AnyOf(10 / 2, 10 / 4, 100 / 2),
+            slips.WRONG_RADIUS: AnyOf(146 / 4, 186 / 4, 81 / 4, 5 / 4, 10_000 / 4),
+            slips.NOT_A_DISTANCE: 100 / 25,
+            slips.UPSIDE_DOWN: 4 / 100,
+        },
+    )
+    X, y = _columns((1, 1, 1), (0, 0, -2)), np.array([1, -1])
+    student.call("mistake_bound", w=np.array([0.0, 3.0, 4.0]), X=X, y=y).expect(
+        4 / 1.96, "since R is 2 and γ is 1.4"
+    )

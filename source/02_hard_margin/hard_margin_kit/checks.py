@@ -1,0 +1,234 @@
+"""The visible checks of lesson 2, on examples that can be worked by hand."""
+
+import numpy as np
+
+from common import fixed_data
+from common.duals import (
+    CLIPPED,
+    LABELS_NOT_IN_Q,
+    LABELS_NOT_IN_W,
+    LOW_UPPER_BOUND,
+    W_RESCALED,
+    W_REVERSED,
+    Dual,
+    judge_alpha,
+    judge_weights,
+)
+from common.mistakes import ROWS_FOR_POINTS
+from svmkit.judging import builds_on
+from svmkit.replies import AnyOf, Array, Reply, close
+from svmkit.student import Student
+from svmkit.verdicts import Failure, Mistake
+
+ONE_LABEL_IN_Q = Mistake(
+    "labels on one side of Q only",
+    "Q is symmetric: an entry carries the label of its row and the label of its column.",
+)
+ENTRY_BY_ENTRY = Mistake(
+    "* in place of a matrix product", "Between arrays, `*` works entry by entry. `@` also sums."
+)
+HALF_IN_Q = Mistake("the ½ put into Q", "The ½ belongs to the objective. Q does not contain it.")
+SIGN_NOT_FLIPPED = Mistake(
+    "sign not flipped", "The dual D is maximised. This exercise is about f, which is minimised."
+)
+HALF_LOST = Mistake("the ½ lost", "Compare the factor of the quadratic term with the lesson's.")
+HALF_ON_BOTH = Mistake("the ½ on both terms", "Check the brackets: only one term is halved.")
+HALF_KEPT = Mistake(
+    "the ½ kept in the gradient",
+    "α appears twice in the quadratic term, and the product rule counts both.",
+)
+DOUBLED = Mistake(
+    "quadratic term doubled", "The 2 from the product rule meets the ½ that is already there."
+)
+LINEAR_TERM_LOST = Mistake("linear term lost", "f has two terms, and this is only the quadratic.")
+LINEAR_TERM_SIGN = Mistake(
+    "sign of the linear term", "In f the two terms pull in opposite directions."
+)
+LINEAR_TERM_NOT_DIFFERENTIATED = Mistake(
+    "linear term not differentiated",
+    "How fast does the sum of the multipliers change when one of them changes?",
+)
+ALPHA_NOT_IN_W = Mistake("α left out of w", "Each point counts as much as its multiplier says.")
+DUST_COUNTED = Mistake(
+    "dust counted",
+    "A solver leaves tiny numbers where the mathematics has zeros. Count only the multipliers "
+    "above a small threshold, and raise yours if you have one.",
+)
+REAL_ONES_DROPPED = Mistake(
+    "real support vectors dropped",
+    "A multiplier can be far smaller than the others and still be real. Lower the cut-off.",
+)
+NOT_INDICES = Mistake(
+    "not indices",
+    "Return the positions of the support vectors, counted from 0: not a mask, a count or the "
+    "multipliers themselves.",
+)
+
+# As many points as dimensions, so that taking rows for points gives a wrong value, not a crash.
+SQUARE_X, SQUARE_Y = np.array([[1.0, 3.0], [2.0, 1.0]]), np.array([1.0, -1.0])
+WIDE_X, WIDE_Y = np.array([[1.0, 0.0, 2.0], [1.0, -1.0, 0.5]]), np.array([1.0, 1.0, -1.0])
+SMALL_ALPHA, SMALL_Q = np.array([3.0, 2.0]), np.array([[2.0, -1.0], [-1.0, 4.0]])
+
+# Its solution is (2, 2, 0.5, 0), and without the bounds it would be (4, 2, 0.5, -4/3).
+EASY = Dual(np.array([[0.5, 0, 0, 0.75], [0, 0.5, 0, 0], [0, 0, 2, 0], [0.75, 0, 0, 1.5]]), 2.25)
+NARROW = Dual(np.diag([2, 0.02, 0.0125]), 65.25)  # its solution is (0.5, 50, 80)
+FIXED = Dual(fixed_data.Q[: fixed_data.SEPARABLE, : fixed_data.SEPARABLE], 5.0)
+FIXED_W, ON_THE_MARGIN = np.array([3.0, -1.0]), 6
+
+FUNCTIONS = (
+    "dual_matrix",
+    "dual_objective",
+    "dual_gradient",
+    "solve_dual",
+    "primal_weights",
+    "support_vectors",
+)
+FINEST_DUST, COARSEST_DUST = 1e-8, 1e-2  # the range of sensible thresholds
+
+
+def check_dual_matrix(student: Student) -> None:
+    student.call("dual_matrix", X=SQUARE_X, y=SQUARE_Y).expect(
+        [[5, -5], [-5, 10]],
+        "for the points (1, 2) and (3, 1)",
+        {
+            LABELS_NOT_IN_Q: [[5, 5], [5, 10]],
+            ONE_LABEL_IN_Q: AnyOf([[5, -5], [5, -10]], [[5, 5], [-5, -10]]),
+            ROWS_FOR_POINTS: AnyOf([[10, -5], [-5, 5]], [[10, 5], [5, 5]]),
+            ENTRY_BY_ENTRY: [[5, 0], [0, 10]],
+            HALF_IN_Q: [[2.5, -2.5], [-2.5, 5]],
+            SIGN_NOT_FLIPPED: [[-5, 5], [5, -10]],
+        },
+    )
+    student.call("dual_matrix", X=WIDE_X, y=WIDE_Y).expect(
+        [[2, -1, -2.5], [-1, 1, 0.5], [-2.5, 0.5, 4.25]], "with a row and a column for each point"
+    )
+
+
+def check_dual_objective(student: Student) -> None:
+    reply = student.call("dual_objective", alpha=SMALL_ALPHA, Q=SMALL_Q)
+    reply.array((), {(2,): ENTRY_BY_ENTRY, (2, 2): ENTRY_BY_ENTRY})
+    reply.expect(
+        6,
+        "since αᵀQα is 22 and the multipliers sum to 5",
+        {
+            SIGN_NOT_FLIPPED: -6,
+            HALF_LOST: 17,
+            HALF_ON_BOTH: 8.5,
+            LINEAR_TERM_LOST: 11,
+            LINEAR_TERM_SIGN: 16,
+        },
+    )
+    student.call("dual_objective", alpha=np.array([0.5, 0, 1]), Q=np.eye(3)).expect(-0.875)
+
+
+def check_dual_gradient(student: Student) -> None:
+    reply = student.call("dual_gradient", alpha=SMALL_ALPHA, Q=SMALL_Q)
+    reply.array((2,), {(2, 2): ENTRY_BY_ENTRY})
+    reply.expect(
+        [3, 4],
+        "the slopes of f along the two multipliers",
+        {
+            SIGN_NOT_FLIPPED: [-3, -4],
+            HALF_KEPT: [1, 1.5],
+            DOUBLED: [7, 9],
+            LINEAR_TERM_LOST: [4, 5],
+            LINEAR_TERM_SIGN: [5, 6],
+            LINEAR_TERM_NOT_DIFFERENTIATED: AnyOf([1, 3], [-1, 0]),
+        },
+        tol=1e-4,
+    )
+    reply = student.call("dual_gradient", alpha=np.array([0.5, 0, 1]), Q=np.eye(3))
+    reply.expect([-0.5, -1, 0], tol=1e-4)
+
+
+def check_solve_dual(student: Student) -> None:
+    student.forbid("solve_dual", "sklearn.svm")
+    reply = student.call("solve_dual", Q=EASY.Q)
+    clipped = close(reply.array((4,)), [4, 2, 0.5, 0], tol=5e-3)
+    reply.require(not clipped, "f(α) = -2.25, but this α gives -1.25", CLIPPED)
+    judge_alpha(student, reply, EASY)
+    # Only a needless upper bound fails here: steps of a fixed length would need too long.
+    reply = student.call("solve_dual", Q=NARROW.Q)
+    held_down = NARROW.is_held_down(reply.array((3,)))
+    reply.require(not held_down, "α = [0.5, 50, 80], where f is smallest", LOW_UPPER_BOUND)
+    try_solving(student, FIXED, stiff=True)
+
+
+def check_primal_weights(student: Student) -> None:
+    reply = student.call("primal_weights", alpha=SMALL_ALPHA, X=SQUARE_X, y=SQUARE_Y)
+    reply.array((2,), {(2, 2): ENTRY_BY_ENTRY})
+    reply.expect(
+        [-3, 4],
+        "for the points (1, 2) and (3, 1)",
+        {
+            LABELS_NOT_IN_W: [9, 8],
+            ALPHA_NOT_IN_W: [-2, 1],
+            ROWS_FOR_POINTS: [-1, 7],
+            W_RESCALED: AnyOf([-0.6, 0.8], [-1.5, 2]),
+            W_REVERSED: [3, -4],
+        },
+    )
+    reply = student.call("primal_weights", alpha=np.array([0.5, 0, 2]), X=WIDE_X, y=WIDE_Y)
+    reply.expect([-3.5, -0.5], "with one entry for each row of X")
+
+
+def check_support_vectors(student: Student) -> None:
+    alpha = np.array([0, 1.5, 4e-11, 0.04, -2e-13, 0.7, 1e-16])
+    expect_support(student.call("support_vectors", alpha=alpha), [1, 3, 5], len(alpha))
+
+
+@builds_on(*FUNCTIONS)
+def check_hard_margin_solution(student: Student) -> None:
+    alpha_reply = student.read("alpha_star")
+    optimal = judge_alpha(student, alpha_reply, FIXED)
+    alpha = alpha_reply.array((len(FIXED.Q),))
+
+    judge_weights(student.read("w_star"), alpha, FIXED, FIXED_W)
+
+    reply = student.read("n_support")
+    count = reply.number()
+    fewest, most = _sensible_counts(student, alpha)
+    if not (optimal and count == ON_THE_MARGIN):
+        should = f"`n_support` should count the entries of `alpha_star` above dust: {fewest}"
+        reply.require(count.is_integer(), should)
+        reply.require(count <= most, should, DUST_COUNTED)
+        reply.require(count >= fewest, should, REAL_ONES_DROPPED)
+
+
+def try_solving(student: Student, dual: Dual, stiff: bool) -> None:
+    def attempt(order: Array) -> Reply:
+        return student.call("solve_dual", Q=dual.Q[np.ix_(order, order)])
+
+    judge_alpha(student, attempt(np.arange(len(dual.Q))), dual, stiff=stiff, retry=attempt)
+
+
+def expect_support(reply: Reply, indices: list[int], n: int) -> None:
+    """Require these indices, in any order, out of `n`."""
+    found = reply.numbers().ravel()
+    should = f"the indices {indices}"
+    is_mask = len(found) == n and set(found) <= {0, 1}
+    is_count = np.ndim(reply.value) == 0
+    from_one = sorted(found - 1) == indices
+    are_indices = set(found) <= set(range(n)) and len(set(found)) == len(found)
+    reply.require(are_indices and not (is_mask or is_count or from_one), should, NOT_INDICES)
+    reply.require(not set(found) > set(indices), should, DUST_COUNTED)
+    reply.require(not set(found) < set(indices), should, REAL_ONES_DROPPED)
+    reply.require(set(found) == set(indices), should)
+
+
+def _sensible_counts(student: Student, alpha: Array) -> tuple[int, int]:
+    """The fewest and the most entries that a sensible threshold keeps."""
+    thresholds = (COARSEST_DUST * max(1.0, alpha.max()), FINEST_DUST)
+    fewest, most = (int(np.sum(alpha > threshold)) for threshold in thresholds)
+    # An interior-point solver can lift every entry above a fine threshold. To count them all is
+    # the very trap, and is excused only if the student's own threshold is that fine.
+    if fewest < most == len(alpha) and _count_of_support_vectors(student, alpha) != most:
+        most -= 1
+    return fewest, most
+
+
+def _count_of_support_vectors(student: Student, alpha: Array) -> int:
+    try:
+        return student.call("support_vectors", alpha=alpha).numbers().size
+    except Failure:  # that exercise has its own check
+        return 0

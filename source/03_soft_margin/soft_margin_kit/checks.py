@@ -1,0 +1,232 @@
+"""The visible checks of lesson 3, on examples that can be worked by hand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from common import fixed_data, plots
+from common.duals import (
+    CLIPPED,
+    LABELS_NOT_IN_Q,
+    LABELS_NOT_IN_W,
+    Dual,
+    judge_alpha,
+    judge_weights,
+)
+from common.mistakes import ROWS_FOR_POINTS
+from soft_margin_kit import mistakes
+from svmkit.replies import Array, Reply, brief, close
+from svmkit.student import Student
+from svmkit.verdicts import Mistake
+
+WIDTH_ROOM = 0.15  # on the sweeps' problems, the width from any `train` that passes is this close
+
+
+@dataclass(frozen=True)
+class Training:
+    """A problem for `train`, with its best w and the results of known mistakes."""
+
+    X: Array
+    y: Array
+    dual: Dual
+    w: Array
+    stiff: bool = False
+    other_problems: Mapping[Mistake, Dual] = field(default_factory=dict)
+    other_alphas: Mapping[Mistake, Array] = field(default_factory=dict)
+    other_weights: Mapping[Mistake, Array] = field(default_factory=dict)
+
+
+def _square_example() -> Training:
+    """Four points in four dimensions. At C = 3 the solution is α = (3, 1.5625, 1.4, 0)."""
+    X = np.array([[0.5, 0, 0.5, 0], [0, 0.8, 0, -1], [0, 0, -1, -0.5], [0, 0, 0, -0.5]])
+    y, w, C = np.array([1.0, 1, -1, -1]), np.array([0.8, 1.25, 1.4, 0]), 3.0
+    Q, unlabelled, of_rows = np.array(
+        [
+            [[0.25, 0, -0.25, 0], [0, 0.64, 0, 0.8], [-0.25, 0, 1.25, 0.5], [0, 0.8, 0.5, 1.5]],
+            [[0.25, 0, 0.25, 0], [0, 0.64, 0, -0.8], [0.25, 0, 1.25, 0.5], [0, -0.8, 0.5, 1.5]],
+            [
+                [0.5, 0, 0.5, 0],
+                [0, 1.64, -0.5, -0.5],
+                [0.5, -0.5, 1.25, 0.25],
+                [0, -0.5, 0.25, 0.25],
+            ],
+        ]
+    )
+    return Training(
+        X,
+        y,
+        Dual(Q, 3.88125, C),
+        w,
+        other_problems={
+            LABELS_NOT_IN_Q: Dual(unlabelled, 5.848333, C),
+            ROWS_FOR_POINTS: Dual(of_rows, 4.780612, C),
+            mistakes.EQUALITY_ADDED: Dual(Q, 7 / 3, C, y),
+        },
+        other_alphas={CLIPPED: np.array([3, 1.5625, 2, 0]), mistakes.SWAPPED: w},
+        other_weights={LABELS_NOT_IN_W: np.array([2.2, 1.25, -1.4, 0])},
+    )
+
+
+SQUARE = _square_example()
+FIXED, NEIGHBOURS = (
+    [
+        Training(fixed_data.X, fixed_data.y, Dual(fixed_data.Q, best, C), np.array(w), stiff=True)
+        for C, best, w in solved
+    ]
+    for solved in (
+        [(0.1, 5319 / 4250, [269 / 425, -107 / 425]), (1, 633 / 98, [13 / 7, -4 / 7])],
+        # From C = 1 to 1.5 the best w stays the same, and its slacks add up to 32/7.
+        [(C, 633 / 98 + (C - 1) * 32 / 7, [13 / 7, -4 / 7]) for C in np.linspace(1.05, 1.5, 10)],
+    )
+)
+SWEPT = np.array([[0.25, 0, 1], [0, -0.25, 1]]), np.array([1.0, -1, 1])
+SWEPT_CS = np.array([4, 0.25, 6])
+
+
+def check_duality_gap(student: Student) -> None:
+    X, y = np.array([[1.0, 0, 1], [2, 1, 0], [0, 2, 1]]), np.array([1.0, -1, -1])
+    student.call("duality_gap", alpha=np.array([1, 0.25, 0.5]), X=X, y=y, C=2.0).expect(
+        5.0625,
+        "since w = [0.5, 1.75, -1], the margins are [4, 0.25, 0.5], P = 4.65625, D = -0.40625",
+        {
+            mistakes.NEGATIVE_SLACK: -0.9375,
+            mistakes.SLACK_LEFT_OUT: 2.5625,
+            mistakes.C_LEFT_OUT: 3.8125,
+            mistakes.SLACK_AVERAGED: 3.3958333,
+            mistakes.SLACK_SQUARED: 4.1875,
+            mistakes.LABELS_NOT_IN_MARGINS: 8.0625,
+            LABELS_NOT_IN_W: 24.0625,
+            ROWS_FOR_POINTS: 1.8125,
+            mistakes.GAP_REVERSED: -5.0625,
+            mistakes.F_TAKEN_FOR_D: 4.25,
+            mistakes.PRIMAL_ONLY: 4.65625,
+            mistakes.RELATIVE_GAP: 1.0872483,
+            mistakes.ONE_HALF_LOST: 7.21875,
+            mistakes.BOTH_HALVES_LOST: 9.375,
+            mistakes.LENGTH_NOT_SQUARED: 2.826656,
+        },
+    )
+    X, y = np.array([[1.0, 0, -3], [0, 0, 1]]), np.array([1.0, 1, -1])
+    reply = student.call("duality_gap", alpha=np.array([1.0, 5, 0]), X=X, y=y, C=5.0)
+    reply.expect(0, "since this α is optimal")
+
+
+def check_train(student: Student) -> None:
+    student.forbid("train", "sklearn.svm", "sklearn.linear_model")
+    for problem in [SQUARE, *FIXED]:
+        was_in_time = not student.shortfalls
+        try_training(student, problem)
+        if was_in_time and student.shortfalls and problem.stiff and _was_unlucky(student):
+            student.shortfalls.clear()
+
+
+def check_margin_width(student: Student) -> None:
+    student.call("margin_width", w=np.array([3.0, -4.0])).expect(
+        0.4,
+        "since w has length 5",
+        {
+            mistakes.HALF_THE_WIDTH: 0.2,
+            mistakes.LENGTH_SQUARED: 0.08,
+            mistakes.WIDTH_INVERTED: 2.5,
+            mistakes.NOT_EUCLIDEAN: 2 / 7,
+        },
+    )
+    student.call("margin_width", w=np.array([0.2, 0.1, -0.2])).expect(20 / 3)
+
+
+def check_count_violations(student: Student) -> None:
+    X = np.array([[-0.25, -0.25, 0.49, 0.4975, 0.5, -0.5, 0.75, -2], [1, 0, 2, -1, 0, 1, 3, 1]])
+    y, w = np.array([1.0, -1, 1, 1, 1, -1, 1, -1]), np.array([2.0, 0.0])
+    margins = "since the margins are [-0.5, 0.5, 0.98, 0.995, 1, 1, 1.5, 4]"
+    reply = student.call("count_violations", w=w, X=X, y=y)
+    reply.array((), {(8,): mistakes.NOT_A_COUNT, (3,): mistakes.NOT_A_COUNT})
+    reply.expect(
+        3,
+        f"{margins} and tol is 0.01 unless it is given",
+        {
+            mistakes.MISCLASSIFIED_COUNTED: 1,
+            mistakes.WRONG_SIDE_MISSED: 2,
+            mistakes.TOL_IGNORED: 4,
+            mistakes.LABELS_NOT_IN_MARGINS: 5,
+            mistakes.ON_THE_MARGIN_COUNTED: 6,
+            mistakes.DISTANCES_COUNTED: 7,
+            mistakes.NOT_A_COUNT: 3 / 8,
+        },
+    )
+    student.call("count_violations", w=w, X=X, y=y, tol=0.5).expect(
+        1, margins, {mistakes.ON_THE_MARGIN_COUNTED: 2, mistakes.TOL_IGNORED: 3}
+    )
+
+
+def check_sweep(student: Student) -> None:
+    try_sweep(student, *SWEPT, SWEPT_CS, [1.41421, 4.52548, 0.942809], [2, 3, 2])
+
+
+def try_training(student: Student, problem: Training) -> tuple[Array, Reply]:
+    """Judge `train` on one problem. Return its α, and the reply that holds its w."""
+    n = len(problem.y)
+    alpha_reply, w_reply = _train(student, problem, np.arange(n))
+    alpha = alpha_reply.array((n,), {problem.w.shape: mistakes.SWAPPED})
+    for mistake, lookalike in problem.other_alphas.items():
+        should = f"an optimal α and then its w, {brief(problem.w)}"
+        alpha_reply.require(not close(alpha, lookalike, 5e-3), should, mistake)
+    yours = (w_reply.array(problem.w.shape), 0.0)
+    picture = plots.comparison(problem.X, problem.y, yours, (problem.w, 0.0), "best boundary")
+    judge_alpha(
+        student,
+        alpha_reply.illustrated(picture),
+        problem.dual,
+        problem.other_problems,
+        stiff=problem.stiff,
+        retry=None
+        if problem.X is fixed_data.X
+        else lambda order: _train(student, problem, order)[0],
+    )
+    judge_weights(w_reply, alpha, problem.dual, problem.w, problem.other_weights)
+    return alpha, w_reply
+
+
+def try_sweep(
+    student: Student, X: Array, y: Array, Cs: Array, widths: ArrayLike, violations: ArrayLike
+) -> None:
+    reply = student.call("sweep", X=X, y=y, Cs=Cs, seconds=30)
+    pair_for_each = isinstance(reply.value, list) and len(reply.value) == len(Cs) != 2
+    reply.require(not pair_for_each, "2 values, (widths, violations)", mistakes.PAIR_FOR_EACH_C)
+    width_reply, count_reply = reply.unpack("widths", "violations")
+    found = width_reply.array(Cs.shape, {(): mistakes.ONE_RESULT_KEPT})
+    counts, best = count_reply.array(Cs.shape, {(): mistakes.ONE_RESULT_KEPT}), np.asarray(widths)
+    should = f"widths should be near {brief(best.round(2))}, and violations {brief(violations)}"
+    if not np.allclose(found, best, rtol=WIDTH_ROOM):
+        reply.require(not close(found, violations), should, mistakes.SWAPPED)
+        reply.require(len(Cs) == 1 or np.ptp(found) > 1e-3, should, mistakes.SAME_C)
+        for mistake, lookalike in {
+            mistakes.HALF_THE_WIDTH: best / 2,
+            mistakes.CS_REORDERED: best[np.argsort(Cs)],
+        }.items():
+            reply.require(not np.allclose(found, lookalike, rtol=WIDTH_ROOM), should, mistake)
+        raise reply.failure(should)
+    reply.require(np.any(counts >= violations), should, mistakes.MISCLASSIFIED_COUNTED)
+    count_reply.expect(violations)
+
+
+def _train(student: Student, problem: Training, order: Array) -> list[Reply]:
+    X, y, C = problem.X[:, order], problem.y[order], float(problem.dual.C)
+    return student.call("train", X=X, y=y, C=C).unpack("alpha", "w")
+
+
+def _was_unlucky(student: Student) -> bool:
+    """Whether a stall on the lesson's points is down to the start, which is a free choice.
+
+    It is if the solver succeeds at a nearby C, unless it was left to estimate the gradient from
+    a fixed start: that is the very trap that the lesson shows.
+    """
+    uses = student.reach("train")
+    if "jac" not in uses["keywords"] and "numpy.random" not in uses["libraries"]:
+        return False
+    n = len(fixed_data.y)
+    return any(
+        problem.dual.is_solved_by(_train(student, problem, np.arange(n))[0].array((n,)))
+        for problem in NEIGHBOURS
+    )

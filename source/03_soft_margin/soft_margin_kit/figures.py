@@ -1,0 +1,108 @@
+"""The figures of lesson 3."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from common import plots
+from svmkit.replies import Array
+
+Model = tuple[ArrayLike, ArrayLike]  # (alpha, w)
+
+ORANGE = "#b86e00"
+
+
+def _plane(ax: Axes, X: Array, y: Array, support: ArrayLike | None = None) -> None:
+    plots.frame(ax, X, pad=0.08)
+    ax.set(xticks=[-10, -5, 0, 5, 10], yticks=[-5, 0, 5, 10])
+    plots.origin_axes(ax)
+    plots.points(ax, X, y, support)
+
+
+def _model(ax: Axes, X: Array, y: Array, C: float, model: Model) -> None:
+    alpha, w = model
+    _plane(ax, X, y, np.nonzero(np.round(np.ravel(alpha) / np.max(alpha), 2))[0])
+    plots.boundary(ax, w, margins=True)
+    plots.arrow(ax, w)
+    ax.set(title=f"$C$ = {C:.3g}")
+
+
+def newcomers(X: Array, y: Array) -> Figure:
+    """The last two points against the hard margin of the others."""
+    figure, ax = plots.new_axes()
+    _plane(ax, X, y)
+    plots.boundary(ax, (3, -1), margins=True, label="boundary of lesson 2")
+    ax.scatter(*X[:, -2:], s=200, facecolors="none", edgecolors=plots.BLUE, label="new point")
+    plots.legend(figure)
+    return figure
+
+
+def slack() -> Figure:
+    figure, ax = plots.new_axes(size=(6.6, 3.2))
+    ax.plot([-1.5, 1, 2.5], [2.5, 0, 0], color=plots.BLUE, linewidth=2)
+    ax.axvline(0, color="black", linewidth=1)
+    ax.axvline(1, color=plots.GREY, linestyle="--", linewidth=1)
+    for place, text in [
+        (-0.75, "misclassified"),
+        (0.5, "right, but too close"),
+        (1.75, "clear of the band"),
+    ]:
+        ax.text(place, 2.65, text, ha="center")
+    ax.set(xlim=(-1.5, 2.5), ylim=(-0.2, 3), xticks=range(-1, 3))
+    ax.set(xlabel=r"margin $y_i\,w^\top x_i$", ylabel=r"slack $\xi_i$")
+    return figure
+
+
+def gaps(gap_by_step: Sequence[float]) -> Figure:
+    """The gap at equal steps along the way from one α to another."""
+    figure, ax = plots.new_axes(size=(6.6, 3.2))
+    ax.plot(np.linspace(0, 1, len(gap_by_step)), np.ravel(gap_by_step), color=plots.BLUE)
+    ax.set(xlabel="share of the way from the first run's α to the second's", ylabel="duality gap")
+    ax.set(xlim=(0, 1), ylim=(0, None))
+    return figure
+
+
+def grid(X: Array, y: Array, models: Mapping[float, Model]) -> Figure:
+    figure, axes = plots.new_axes(2, 2, size=(8.4, 9.2))
+    for ax, (C, model) in zip(axes.flat, models.items()):
+        _model(ax, X, y, C, model)
+    plots.legend(figure, columns=4)
+    return figure
+
+
+def one_model(X: Array, y: Array, C: float, model: Model) -> Figure:
+    """A frame for the slider. Its layout is fixed, which is quick and keeps the axes still."""
+    figure, ax = plots.new_axes()
+    _model(ax, X, y, C, model)
+    plots.legend(figure)
+    figure.set_layout_engine(None)
+    ax.set_position((0.07, 0.11, 0.6, 0.82))
+    return figure
+
+
+def trade_off(Cs: Array, widths: ArrayLike, violations: ArrayLike) -> Figure:
+    figure, (left, middle, right) = plots.new_axes(1, 3, size=(9.4, 3.1))
+    width, count = np.ravel(widths), np.ravel(violations)
+    left.semilogx(Cs, width, "o-", color=plots.BLUE, markersize=4)
+    middle.semilogx(Cs, count, "s-", color=ORANGE, markersize=4)
+    right.plot(width, count, "D-", color=plots.GREY, markersize=4)
+    left.set(xlabel="$C$", ylabel="width", ylim=(0, None))
+    middle.set(xlabel="$C$")
+    right.set(xlabel="width", xlim=(0, None))
+    for ax in (middle, right):
+        ax.set(ylabel="violations", ylim=(0, None))
+        ax.yaxis.get_major_locator().set_params(integer=True)
+    return figure
+
+
+def errors(Cs: Array, shares: Mapping[str, Sequence[float]]) -> Figure:
+    """The share of misclassified points against C, on two sets of points."""
+    figure, ax = plots.new_axes(size=(7.0, 3.6))
+    for (label, share), style, colour in zip(shares.items(), ["o-", "s--"], [plots.BLUE, ORANGE]):
+        ax.semilogx(Cs, 100 * np.ravel(share), style, color=colour, label=label, clip_on=False)
+    ax.set(xlabel="$C$", ylabel="misclassified (%)", ylim=(0, None))
+    plots.legend(figure)
+    return figure

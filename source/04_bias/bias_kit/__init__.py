@@ -1,0 +1,1 @@
+"""The kit of lesson 4. All of it goes to students."""

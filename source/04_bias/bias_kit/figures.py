@@ -1,0 +1,98 @@
+"""Lesson 4's figures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from common import plots
+from svmkit.replies import Array
+
+Line = tuple[ArrayLike, float]  # w and b
+
+PENGUIN_AXES = ("flipper length (cm)", "bill length (cm)")
+
+
+def _with_origin(ax: Axes, X: Array) -> None:
+    plots.frame(ax, np.column_stack([X, np.zeros(2)]))
+    plots.origin_axes(ax)
+
+
+def blocked_origin(X: Array, y: Array) -> Figure:
+    figure, ax = plots.new_axes(size=(7.8, 4.8))
+    _with_origin(ax, X)
+    plots.points(ax, X, y)
+    plots.level(ax, [1, -1], 0, color=plots.GREY, linestyle=":", label="a line through the origin")
+    plots.legend(figure)
+    return figure
+
+
+def range_of_bias() -> Figure:
+    """The lesson's three points at C = 0.1, with b at each end of its range."""
+    X, y = np.array([[3, 4, 1], [3, 3, 1]]), np.array([1, 1, -1])
+    figure, axes = plots.new_axes(1, 2, size=(8.4, 5.1))
+    for ax, b, title in zip(axes, (-0.4, -0.2), ("the smallest $b$", "the largest $b$")):
+        plots.frame(ax, np.array([[-3.5, 4.5], [-3.5, 4.5]]))
+        plots.origin_axes(ax)
+        _kinds(ax, X, y, np.array([0.1, 0, 0.1]), 0.1, ("class +1", "class −1"))
+        plots.boundary(ax, [0.2, 0.2], b, margins=True)
+        ax.set_title(f"{title}, −{-b}")
+    plots.legend(figure, columns=4)
+    return figure
+
+
+def _kinds(ax: Axes, X: Array, y: Array, alpha: Array, C: float, names: Sequence[str]) -> None:
+    shares = np.ravel(alpha) / C
+    plots.points(ax, X, y, support=np.flatnonzero(shares > 0.01), names=names)
+    cross: dict[str, Any] = {
+        "marker": "x",
+        "color": "black",
+        "s": 110,
+        "linewidths": 1,
+        "zorder": 4,
+    }
+    ax.scatter(*X[:, shares > 0.99], label=r"$\alpha_i = C$", **cross)
+
+
+def three_kinds(X: Array, y: Array, alpha: Array, line: Line, C: float) -> Figure:
+    figure, ax = plots.new_axes(size=(7.8, 4.8))
+    _with_origin(ax, X)
+    _kinds(ax, X, y, alpha, C, ("class +1", "class −1"))
+    plots.boundary(ax, *line, margins=True)
+    plots.legend(figure)
+    return figure
+
+
+def against_constant_feature(y: Array, panels: dict[str, tuple[Array, Line, Line]]) -> Figure:
+    """Each panel has a title, points, the line with a true bias and that of a constant feature."""
+    figure, axes = plots.new_axes(1, len(panels), size=(8.4, 5.1))
+    for ax, (title, (X, true_bias, constant_feature)) in zip(axes, panels.items()):
+        plots.frame(ax, X, pad=0.25)
+        plots.origin_axes(ax)
+        plots.points(ax, X, y)
+        plots.boundary(ax, *true_bias, label="your boundary")
+        plots.boundary(
+            ax,
+            *constant_feature,
+            label="constant feature",
+            color=plots.BLUE,
+            linestyle="-.",
+            linewidth=2,
+        )
+        ax.set_title(title)
+    plots.legend(figure, columns=4)
+    return figure
+
+
+def penguins(X: Array, y: Array, alpha: Array, yours: Line, library: Line, C: float) -> Figure:
+    figure, ax = plots.new_axes(size=(8.0, 4.8))
+    plots.frame(ax, X, PENGUIN_AXES, pad=0.05)
+    ax.set_ylim(X[1].min() - 0.4, X[1].max() + 0.4)
+    _kinds(ax, X, y, alpha, C, ("Gentoo", "Adélie"))
+    plots.boundary(ax, *library, label="SVC", color=plots.BLUE, linewidth=7, alpha=0.3)
+    plots.boundary(ax, *yours, margins=True, label="your boundary")
+    plots.legend(figure, columns=4)
+    return figure

@@ -1,0 +1,208 @@
+"""Lesson 5's visible checks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from common.biases import BIAS_NEGATED, BiasedDual
+from common.duals import Dual
+from common.mistakes import ROWS_FOR_POINTS
+from kernels_kit import mistakes
+from svmkit.replies import AnyOf, Array, Reply, Shape, brief, close
+from svmkit.student import Student
+from svmkit.verdicts import (
+    RAISED,
+    SHAPES_CLASH,
+    UNKNOWN,
+    WRONG_SHAPE,
+    Mistake,
+    blame,
+)
+
+FEATURES = 6
+SCORE_LEEWAY = 0.05  # of the largest score, for the error of a solver and of b
+
+_SQUARE_ONLY = dict.fromkeys((UNKNOWN, WRONG_SHAPE, SHAPES_CLASH, RAISED), mistakes.SQUARE_ONLY)
+
+
+def try_features(
+    student: Student,
+    A: Array,
+    B: Array,
+    wanted: ArrayLike,
+    lookalikes: Mapping[Mistake, ArrayLike | AnyOf],
+) -> None:
+    """Any order and sign of the features will do, so only their inner products are judged."""
+    replies, features = [], []
+    for X in (A, B):
+        n = X.shape[1]
+        replies.append(student.call("quadratic_features", X=X))
+        shapes: dict[Shape, Mistake] = {
+            (rows, n): mistakes.FEATURES_MISSING for rows in range(1, FEATURES)
+        }
+        shapes[n, FEATURES] = ROWS_FOR_POINTS
+        features.append(replies[-1].array((FEATURES, n), shapes))
+    products = np.tensordot(features[0], features[1], axes=(0, 0))
+    story = "\n".join(reply.story for reply in replies)
+    story += f"\nSo the inner products of the two sets of features are {brief(products)}"
+    Reply(products, story, "they").expect(wanted, "the values of (aᵀb + 1)²", lookalikes)
+
+
+def check_quadratic_features(student: Student) -> None:
+    student.forbid("quadratic_features", "sklearn")
+    try_features(
+        student,
+        np.array([[1.0, 2], [3, 0]]),
+        np.array([[1.0, -1], [2, 1]]),
+        [[64, 9], [9, 1]],
+        {
+            mistakes.WEIGHTS_LEFT_OUT: AnyOf(
+                [[51, 10], [7, 3]], [[57, 7], [7, 3]], [[58, 12], [9, 1]]
+            ),
+            mistakes.WEIGHTS_SQUARED: [[90, 7], [13, -3]],
+            ROWS_FOR_POINTS: [[0, 36], [16, 49]],
+        },
+    )
+    try_features(
+        student, np.array([[0.0, 1, -2], [0, 1, 1]]), np.eye(2), [[1, 1], [4, 4], [1, 4]], {}
+    )
+
+
+def _try_two_sets(student: Student, name: str, wanted: ArrayLike, **arguments: Any) -> None:
+    """For a kernel that has passed on one set of points."""
+    with blame(_SQUARE_ONLY):
+        reply = student.call(name, **arguments)
+        reply.expect(wanted, lookalikes={mistakes.TRANSPOSED: np.transpose(wanted)})
+
+
+def check_polynomial_kernel(student: Student) -> None:
+    name = "polynomial_kernel"
+    student.forbid(name, "sklearn")
+    A = np.array([[1.0, 2], [0, 1]])
+    student.call(name, A=A, B=A, degree=3, coef0=2.0).expect(
+        [[27, 64], [64, 343]],
+        "since the inner products of the columns are 1, 2, 2 and 5",
+        {
+            ROWS_FOR_POINTS: [[343, 64], [64, 27]],
+            mistakes.CONSTANT_OUTSIDE: [[3, 10], [10, 127]],
+            mistakes.CONSTANT_IGNORED: [[8, 27], [27, 216]],
+            mistakes.CONSTANT_LEFT_OUT: [[1, 8], [8, 125]],
+            mistakes.DEGREE_IGNORED: [[9, 16], [16, 49]],
+            mistakes.MATRIX_POWER: [[235, 380], [380, 615]],
+        },
+    )
+    B = np.array([[0.0, 1, -3], [1, 1, 0]])
+    _try_two_sets(student, name, [[8, 27, -1], [27, 125, -64]], A=A, B=B, degree=3, coef0=2.0)
+    student.call(name, A=B, B=A, degree=2, coef0=0.0).expect([[0, 1], [1, 9], [9, 36]])
+
+
+def _pair(exponent: float) -> Array:
+    """The Gram matrix of two points, whose one entry of interest is e to this power."""
+    return np.exp([[0, exponent], [exponent, 0]])
+
+
+def check_rbf_kernel(student: Student) -> None:
+    name = "rbf_kernel"
+    student.forbid(name, "sklearn")
+    A = np.array([[1.0, 4], [0, 4]])
+    student.call(name, A=A, B=A, gamma=0.1).expect(
+        _pair(-2.5),
+        "since the points (1, 0) and (4, 4) are 5 apart",
+        {
+            mistakes.DISTANCE_NOT_SQUARED: _pair(-0.5),
+            mistakes.EXPONENT_POSITIVE: _pair(2.5),
+            ROWS_FOR_POINTS: _pair(-0.1),
+            mistakes.SUMMED_BEFORE_SQUARING: _pair(-4.9),
+            mistakes.GAMMA_HALVED: _pair(-1.25),
+            mistakes.GAMMA_MISPLACED: np.eye(2),
+            mistakes.LENGTHS_ON_ONE_AXIS: np.exp([[0, -5.6], [0.6, 0]]),
+        },
+    )
+    B = np.array([[1.0, 2, 4], [0, 2, 3]])
+    _try_two_sets(student, name, np.exp([[0, -0.5, -1.8], [-2.5, -0.8, -0.1]]), A=A, B=B, gamma=0.1)
+    student.call(name, A=np.zeros((3, 1)), B=np.ones((3, 1)), gamma=0.5).expect(np.exp([[-1.5]]))
+
+
+def try_training(student: Student, K: ArrayLike, problem: BiasedDual) -> None:
+    reply = student.call("train_kernel", K=np.array(K, float), y=problem.y, C=problem.C)
+    problem.judge_solution(student, *reply.unpack("alpha", "b"))
+
+
+def check_train_kernel(student: Student) -> None:
+    student.forbid("train_kernel", "sklearn.svm")
+    y, K = np.array([1.0, -1]), np.array([[7.0, 2], [2, 1]])
+    other_problems = {
+        mistakes.LABELS_LEFT_OUT_OF_Q: Dual(K, 1 / 6, 10.0, y),
+        mistakes.K_TAKEN_FOR_POINTS: Dual(np.array([[53.0, -16], [-16, 5]]), 1 / 13, 10.0, y),
+    }
+    try_training(
+        student, K, BiasedDual(np.array([[7.0, -2], [-2, 1]]), y, 10.0, 0.5, other_problems)
+    )
+    # One α is at C.
+    K = np.eye(3) / 8
+    try_training(student, K, BiasedDual(K, np.array([-1.0, 1, 1]), 8.0, 10.0))
+    # One α is 0, and with the smaller K none is free.
+    Q = np.array([[18.0, 21, -6], [21, 25, -7], [-6, -7, 2]])
+    for scaled, optimum in [(Q, 0.25), (Q / 100, 16.0)]:
+        try_training(
+            student, np.abs(scaled), BiasedDual(scaled, np.array([1.0, 1, -1]), 10.0, optimum)
+        )
+    # None is free, and the limits on b come from the other sides.
+    Q = np.array([[1.44, 1.56, -1.2], [1.56, 1.69, -1.3], [-1.2, -1.3, 1]])
+    try_training(student, np.abs(Q), BiasedDual(Q, np.array([-1.0, -1, 1]), 10.0, 18.0))
+
+
+def check_decision_function(student: Student) -> None:
+    name, alpha, y = "decision_function", np.array([2.0, 2]), np.array([1.0, -1])
+    student.call(name, alpha=alpha, b=0.5, y=y, K_new=np.array([[3.0, 1], [2, 4]])).expect(
+        [2.5, -5.5],
+        "one score for each column of K_new",
+        {
+            mistakes.LABELS_LEFT_OUT_OF_SCORE: [10.5, 10.5],
+            mistakes.BIAS_LEFT_OUT: [2, -6],
+            mistakes.BIAS_IN_EVERY_TERM: [3, -5],
+            BIAS_NEGATED: [1.5, -6.5],
+            mistakes.SUMMED_OVER_NEW_POINTS: [4.5, -3.5],
+            mistakes.LABELS_FOR_SCORES: [1, -1],
+        },
+    )
+    alpha, y = np.array([1, 0.25, 0.75]), np.array([-1.0, 1, 1])
+    K_new = np.array([[1.0, 0], [4, 8], [0, 4]])
+    student.call(name, alpha=alpha, b=-1.0, y=y, K_new=K_new).expect([-1, 4])
+
+
+def _try_distant_points(student: Student) -> None:
+    """K is the identity for any usual gamma, so this tries all but the kernel."""
+    X, y = np.array([[0.0, 9, 0], [0, 0, 9]]), np.array([-1.0, 1, 1])
+    X_new = np.array([[0.0, 9], [0, 9]])
+    reply = student.call("rbf_scores", X=X, y=y, C=0.8, gamma=2.0, X_new=X_new)
+    near, far = reply.array((2,))
+    right_for_some_C = close(near, 3 * far - 2, SCORE_LEEWAY)
+    with blame({UNKNOWN: mistakes.C_NOT_PASSED_ON} if right_for_some_C else {}):
+        reply.expect(
+            [-0.2, 0.6],
+            "since the points are so far apart that K is the identity, and α is (0.8, 0.4, 0.4)",
+            {mistakes.BIAS_LEFT_OUT: [-0.8, 0], mistakes.LABELS_FOR_SCORES: [-1, 1]},
+            SCORE_LEEWAY,
+        )
+
+
+def _try_close_points(student: Student) -> None:
+    X, y = np.array([[0.0, 1], [0, 0]]), np.array([1.0, -1])
+    X_new = np.array([[0.0, 1, -1], [0, 0, 0]])
+    reply = student.call("rbf_scores", X=X, y=y, C=10.0, gamma=0.3, X_new=X_new)
+    reply.require(
+        close(reply.array((3,))[:2], y, SCORE_LEEWAY),
+        "the first two new points are the two free support vectors, so they should score 1 and -1",
+        mistakes.TWO_KERNELS,
+    )
+    with blame({UNKNOWN: mistakes.GAMMA_NOT_PASSED_ON}):
+        reply.expect([1, -1, 1.6962], tol=SCORE_LEEWAY)
+
+
+def check_rbf_scores(student: Student) -> None:
+    student.forbid("rbf_scores", "sklearn.svm")
+    _try_distant_points(student)
+    _try_close_points(student)

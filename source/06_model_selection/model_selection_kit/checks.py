@@ -1,0 +1,178 @@
+"""The visible checks of lesson 6, on small examples on which each leak changes the result."""
+
+from typing import Any
+
+import numpy as np
+
+from model_selection_kit import mistakes
+from svmkit.replies import Array, Reply, brief, close
+from svmkit.student import Student
+from svmkit.verdicts import NOT_FINITE, SHAPES_CLASH, UNKNOWN, blame
+
+SELECTION = "sklearn.model_selection"
+
+# The fifth point is an outlier: whether it has a say in the scaling makes a large difference.
+_TWELVE_POINTS: dict[str, Any] = {
+    "X": np.array(
+        [[6.0, 8, 4, 3, 40, 3, 2, 1, 8, 4, 4, 1], [27, 15, 15, 18, 3, 15, 18, 0, 21, 18, 24, 21]]
+    ),
+    "y": np.repeat([1.0, -1.0], 6),
+    "folds": np.array([0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2]),
+}
+
+
+def check_standardise(student: Student) -> None:
+    def standardised(X_train: Any, X_new: Any) -> list[Reply]:
+        given: dict[str, Any] = {"X_train": np.array(X_train, float)}
+        given["X_new"] = np.array(X_new, float)
+        return student.call("standardise", **given).unpack("Z_train", "Z_new")
+
+    student.forbid("standardise", "sklearn.preprocessing")
+    train, new = standardised([[1, 5], [10, 30]], [[7, 11], [0, 50]])
+    because = "as the means are 3 and 20, and the standard deviations 2 and 10"
+    should = f"Z_train should be [[-1, 1], [-1, 1]], {because}"
+    found = train.array((2, 2))
+    for cause, lookalike in [
+        (mistakes.WRONG_AXIS, [[-1, -1], [1, 1]]),  # a point at a time
+        (mistakes.WRONG_AXIS, [[-0.943, -0.584], [-0.135, 1.661]]),  # all entries together
+        (mistakes.WRONG_AXIS, [[-1, -1.5], [3.5, 1]]),  # the rows' statistics, laid on the columns
+        (mistakes.SCALED_BEFORE_SPLIT, [[-1.387, -0.277], [-0.651, 0.391]]),
+        (mistakes.NOT_CENTRED, [[0.5, 2.5], [1, 3]]),
+        (mistakes.WRONG_SPREAD, [[-0.707, 0.707], [-0.707, 0.707]]),
+        (mistakes.WRONG_SPREAD, [[-0.5, 0.5], [-0.1, 0.1]]),
+    ]:
+        train.require(not close(found, np.array(lookalike), 1e-3), should, cause)
+    train.expect([[-1, 1], [-1, 1]], because, tol=1e-4)
+    lookalikes = {
+        mistakes.SCALED_SEPARATELY: [[-1, 1], [-1, 1]],
+        mistakes.NOT_SCALED: [[7, 11], [0, 50]],
+    }
+    new.expect([[2, 4], [-2, 3]], because, lookalikes, tol=1e-4)
+    with blame({SHAPES_CLASH: mistakes.WRONG_AXIS}):
+        train, new = standardised([[0, 0, 0, 0, 5], [4, 4, 4, 4, 4]], [[3], [6]])
+    with blame({UNKNOWN: mistakes.CONSTANT_FEATURE, NOT_FINITE: mistakes.CONSTANT_FEATURE}):
+        train.require(close(train.array((2, 5))[1], np.zeros(5)), "zeros in Z_train's second row")
+        new.require(close(new.array((2, 1))[1], [2]), "6 − 4 = 2 in Z_new's second row")
+    new.expect([[1], [2]], "as the first feature has mean 1 and standard deviation 2", tol=1e-4)
+
+
+def check_holdout_accuracy(student: Student) -> None:
+    def accuracy(C: float, gamma: float, **data: Any) -> Reply:
+        arrays: dict[str, Any] = {name: np.array(values, float) for name, values in data.items()}
+        return student.call("holdout_accuracy", **arrays, C=C, gamma=gamma)
+
+    student.forbid("holdout_accuracy", SELECTION)
+    reply = accuracy(
+        X_train=[[1, 3], [0, 8]],
+        y_train=[-1, 1],
+        X_new=[[8, -2, 1, -1, -2, 4, -2, 2, 6], [11, 6, 7, 0, 12, -2, 10, -5, 7]],
+        y_new=[1, -1, -1, 1, -1, -1, -1, -1, 1],
+        C=1000.0,
+        gamma=0.1,
+    )
+    because = "as each new point takes the label of the nearer training point, once standardised"
+    should = f"the result should be 7/9, {because}"
+    reply.require(reply.number() <= 1, should, mistakes.NOT_A_SHARE)
+    reply.require(not close(reply.number(), 3 / 9), should, mistakes.NOT_SCALED)  # the new points
+    lookalikes = {
+        mistakes.TRAINED_ON_ALL: 1,
+        mistakes.SCALED_SEPARATELY: 6 / 9,
+        mistakes.SCALED_BEFORE_SPLIT: 5 / 9,
+        mistakes.NOT_SCALED: 4 / 9,
+        mistakes.ERROR_RATE: 2 / 9,
+    }
+    reply.expect(7 / 9, because, lookalikes)
+    island = {"X_train": [[0, 1, 2, 3, 4]], "y_train": [-1, -1, 1, -1, -1]}
+    new = {"X_new": [[0, 2, 2.3, 4]], "y_new": [-1, 1, 1, -1]}
+    with blame({UNKNOWN: mistakes.SETTINGS_LOST}):
+        accuracy(100.0, 4.0, **island, **new).expect(1, "as the middle point gets its own region")
+        for C, gamma in ((0.05, 4.0), (100.0, 0.001)):
+            accuracy(C, gamma, **island, **new).expect(0.5, "as these settings predict −1 for all")
+
+
+def check_stratified_folds(student: Student) -> None:
+    student.forbid("stratified_folds", SELECTION)
+    judge_folds(student, np.repeat([1.0, -1.0], [6, 3]), 3)
+    judge_folds(student, np.tile([1.0, -1.0, -1.0], 6), 3)
+    judge_folds(student, np.repeat([-1.0, 1.0], [7, 11]), 4)
+
+
+def judge_folds(student: Student, y: Array, k: int) -> None:
+    """Any split passes in which the folds' shares of each class differ by one point at most."""
+    reply = student.call("stratified_folds", y=y, k=k)
+    parts = reply.value if isinstance(reply.value, list | tuple | np.ndarray) else ()
+    one_for_each_fold = getattr(parts, "ndim", 1) > 0 and len(parts) == k
+    reply.require(not one_for_each_fold, f"{len(y)} fold numbers", mistakes.INDEX_LISTS)
+    folds = reply.array(y.shape)
+    in_range = np.isin(folds, range(k)).all()
+    reply.require(in_range, f"whole numbers from 0 to {k - 1}", mistakes.FOLD_NUMBERS)
+    for label in (1, -1):
+        shares = np.bincount(folds[y == label].astype(int), minlength=k)
+        if np.ptp(shares) <= 1:
+            continue
+        cause = mistakes.NOT_STRATIFIED
+        if (np.diff(folds) >= 0).all() and np.count_nonzero(np.diff(y)) == 1:
+            cause = mistakes.CUT_IN_ORDER
+        elif np.count_nonzero(shares == shares.sum() // k) == k - 1:
+            cause = mistakes.REMAINDER_IN_ONE_FOLD
+        should = f"equal shares of class {label:+d}, give or take one point"
+        raise reply.failure(f"{should}, but the folds get {brief(shares)}", cause)
+
+
+def check_fold_accuracies(student: Student) -> None:
+    student.forbid("fold_accuracies", SELECTION)
+    reply = student.call("fold_accuracies", **_TWELVE_POINTS, C=10.0, gamma=0.5)
+    found = reply.array((3,), {(): mistakes.AVERAGED_TOO_SOON, (2,): mistakes.FOLD_MISSED})
+    because = "from 1, 2 and 1 right of the 4 points in each fold"
+    should = f"the result should be [0.25, 0.5, 0.25], {because}"
+    reply.require(found.min() < 0.75, should, mistakes.TRAINED_ON_ALL)
+    lookalikes = {
+        mistakes.SCALED_BEFORE_SPLIT: [0.25, 0.75, 1],
+        mistakes.SCALED_SEPARATELY: [0.25, 0.25, 0.75],
+        mistakes.NOT_SCALED: [0.5, 0.5, 0.5],
+        mistakes.ROLES_SWAPPED: [0.5, 0.625, 0.5],
+        mistakes.SETTINGS_LOST: [0.5, 0.5, 0.75],
+        mistakes.FOLDS_IGNORED: [0.5, 0.5, 0],
+    }
+    reply.expect([0.25, 0.5, 0.25], because, lookalikes)
+
+
+def check_grid_search(student: Student) -> None:
+    student.forbid("grid_search", SELECTION)
+    grid: dict[str, Any] = {"Cs": np.array([3.0, 10]), "gammas": np.array([0.05, 0.1, 0.5])}
+    reply = student.call("grid_search", **_TWELVE_POINTS, **grid)
+    shapes = {(3, 2): mistakes.TABLE_TRANSPOSED, (2, 3, 3): mistakes.NOT_THE_MEAN}
+    found = reply.array((2, 3), shapes)
+    should = "the result should be [[7, 7, 5], [7, 5, 4]] / 12"
+    # One fold's accuracy, or the sum over the folds, comes in quarters.
+    reply.require(not close(4 * found, np.round(4 * found)), should, mistakes.NOT_THE_MEAN)
+    reply.require(found[1, 2] < 0.75, should, mistakes.TRAINED_ON_ALL)
+    reply.require(np.ptp(found, axis=0).any(), should, mistakes.SETTINGS_LOST)
+    reply.require(np.ptp(found, axis=1).any(), should, mistakes.SETTINGS_LOST)
+    leaked = np.array([[7, 7, 6], [7, 6, 8]]) / 12
+    reply.expect(np.array([[7, 7, 5], [7, 5, 4]]) / 12, "", {mistakes.SCALED_BEFORE_SPLIT: leaked})
+
+
+def check_choose(student: Student) -> None:
+    def choice(table: list[list[float]]) -> Reply:
+        Cs, gammas = np.array([2.0, 20, 200])[: len(table)], np.array([0.05, 0.5, 5])
+        return student.call("choose", table=np.array(table), Cs=Cs, gammas=gammas)
+
+    choice([[0.7, 0.6, 0.5], [0.8, 0.9, 0.7], [0.6, 0.95, 0.8]]).expect(
+        [200, 0.5],
+        "the settings that score 0.95",
+        {
+            mistakes.INDICES_RETURNED: [2, 1],
+            mistakes.WORST_CHOSEN: [2, 5],
+            mistakes.SETTINGS_SWAPPED: [0.5, 200],
+            mistakes.TABLE_TRANSPOSED: [20, 5],
+        },
+    )
+    with blame({UNKNOWN: mistakes.TIE_RULE}):
+        tied = [[0.7, 0.6, 0.5], [0.8, 0.9, 0.9], [0.9, 0.9, 0.8]]
+        choice(tied).expect([20, 0.5], "as four entries tie")
+    with blame({UNKNOWN: mistakes.ROUNDING_DECIDES}):
+        tied = [[0.7, 0.9, 0.5], [0.9 + 1e-12, 0.8, 0.6]]
+        choice(tied).expect([2, 0.5], "though the second 0.9 is larger by 1e-12")
+    with blame({UNKNOWN: mistakes.TIE_TOO_WIDE}):
+        choice([[0.7, 0.9, 0.5], [0.9001, 0.8, 0.6]]).expect([20, 0.05], "as 0.9001 beats 0.9")

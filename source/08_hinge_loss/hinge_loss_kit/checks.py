@@ -1,0 +1,180 @@
+"""The visible checks of lesson 8, on examples that can be worked by hand."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from common.mistakes import ROWS_FOR_POINTS
+from hinge_loss_kit import mistakes as slips
+from svmkit import verdicts
+from svmkit.replies import Reply, brief, close
+from svmkit.student import Student
+from svmkit.verdicts import blame
+
+_FOUR_POINTS: dict[str, Any] = {
+    "w": np.array([2.0, -1.0]),
+    "X": np.array([(2, 1), (0, 0.5), (1, -1), (-1, 2)]).T,
+    "y": np.array([1, -1, -1, 1]),
+    "lam": 0.1,
+}
+
+
+def expect_at_kink(reply: Reply, without: ArrayLike, shares: ArrayLike) -> None:
+    """Require `without` plus between none and all of each of the independent rows of `shares`."""
+    base, rows = np.asarray(without, float), np.asarray(shares, float)
+    found = reply.array(base.shape)
+    amounts = np.linalg.lstsq(rows.T, found - base)[0].clip(0, 1)
+    should = f"{brief(base)}, plus between 0 and 1 times {' and '.join(map(brief, rows))}"
+    reply.require(close(found, base + amounts @ rows, 1e-5), should, slips.BAD_KINK)
+
+
+def check_hinge_losses(student: Student) -> None:
+    student.forbid("hinge_losses", "sklearn")
+    X, y = np.array([(3, 0, 0), (0, 0, 0.25), (0, 2, 0)]).T, np.array([1, -1, -1])
+    with blame(dict.fromkeys(["truth value", "scalar index", "as an integer"], slips.WRONG_MAX)):
+        reply = student.call("hinge_losses", w=np.array([1.0, 2.0, -1.0]), X=X, y=y)
+    reply.require(reply.numbers().size > 1, "three losses", slips.ONE_NUMBER)
+    reply.expect(
+        [0, 0.75, 5],
+        "since the margins are 3, 0.25 and −4",
+        {
+            slips.ONE_LOST: [0, 0, 4],
+            slips.LABEL_IN_MARGIN: [0, 1.25, 0],
+            slips.NOT_CLIPPED: [-2, 0.75, 5],
+            slips.MARGIN_SIGN: [4, 1.25, 0],
+            slips.SQUARED: [0, 0.5625, 25],
+            ROWS_FOR_POINTS: [0, 0, 1.5],
+        },
+    )
+    given = {name: _FOUR_POINTS[name] for name in ("w", "X", "y")}
+    student.call("hinge_losses", **given).expect(
+        [0, 0.5, 4, 5], "since the margins are 3, 0.5, −3 and −4"
+    )
+
+
+def check_objective(student: Student) -> None:
+    student.forbid("objective", "sklearn")
+    student.call("objective", **_FOUR_POINTS).expect(
+        2.625,
+        "since the losses are 0, 0.5, 4 and 5, and ‖w‖² is 5",
+        {
+            slips.SUM_FOR_MEAN: 9.75,
+            slips.MEAN_OVER_D: 5,
+            slips.MEAN_OVER_ACTIVE: 0.25 + 9.5 / 3,
+            slips.NO_REGULARISER: 2.375,
+            slips.HALF_LOST: 2.875,
+            slips.NORM_NOT_SQUARED: 2.375 + 0.05 * 5**0.5,
+            slips.LAMBDA_AS_C: 3.45,
+            slips.ONE_LOST: 2,
+            slips.LABEL_IN_MARGIN: 1.875,
+        },
+    )
+
+
+def check_subgradient(student: Student) -> None:
+    student.forbid("subgradient", "sklearn")
+    with blame({"truth value": slips.WRONG_MAX}):
+        reply = student.call("subgradient", **_FOUR_POINTS)
+    reply.expect(
+        [0.7, -0.725],
+        "since the margins are 3, 0.5, −3 and −4, so the last three points count",
+        {
+            slips.SUM_FOR_MEAN: [2.2, -2.6],
+            slips.MEAN_OVER_D: [1.2, -1.35],
+            slips.MEAN_OVER_ACTIVE: [0.2 + 2 / 3, -0.1 - 2.5 / 3],
+            slips.NO_REGULARISER: [0.5, -0.625],
+            slips.HALF_LOST: [0.9, -0.825],
+            slips.PULL_SIGN: [-0.3, 0.525],
+            slips.DOWNHILL: [-0.7, 0.725],
+            slips.ONE_LOST: [0.7, -0.85],
+            slips.EVERY_POINT_PULLS: [0.2, -0.975],
+            slips.LABEL_IN_PULL: [0.2, -0.475],
+            slips.LABEL_IN_MARGIN: [0.45, -0.475],
+        },
+    )
+    w, X, y = np.array([1.0, 0.0]), np.array([[1.0, -3.0], [2.0, 1.0]]), np.array([1, -1])
+    student.call("subgradient", w=2 * w, X=X, y=y, lam=0.5).expect(
+        [1, 0], "since both margins are above 1 and only the regulariser is left"
+    )
+    expect_at_kink(student.call("subgradient", w=w, X=X, y=y, lam=0.5), [0.5, 0], [[-0.5, -1]])
+
+
+def check_pegasos_step(student: Student) -> None:
+    student.forbid("pegasos_step", "sklearn")
+
+    def step(x: tuple[float, float], label: int) -> Reply:
+        w = np.array([2.0, -1.0])
+        return student.call("pegasos_step", w=w, x=np.array(x, float), label=label, lam=0.5, t=4)
+
+    shrunk, short = [1.5, -0.75], "since the step size is 0.5 and the margin, 0.5, is below 1"
+    step((-1, -2.5), 1).expect(
+        [1, -2],
+        short,
+        {
+            slips.ONE_LOST: shrunk,
+            slips.PULL_SIGN: [2, 0.5],
+            slips.UPHILL: [3, 0],
+            slips.NO_SHRINK: [1.5, -2.25],
+            slips.SHRINK_WITHOUT_LAMBDA: [0.5, -1.75],
+            slips.SHRINK_LAST: [1.125, -1.6875],
+            slips.STEP_WITHOUT_LAMBDA: [1.5, -1.5],
+            slips.STEP_GROWS: [-14, -17],
+            slips.COUNT_FROM_ONE: [1.2, -1.8],
+            slips.PROJECTED: [0.4**0.5, -(1.6**0.5)],
+        },
+    )
+    step((1, 2.5), -1).expect([1, -2], short, {slips.LABEL_IN_PULL: [2, 0.5]})
+    met = "since the step size is 0.5 and the margin, {}, is above 1"
+    step((1, -1), 1).expect(
+        shrunk, met.format(3), {slips.SHRINK_SKIPPED: [2, -1], slips.EVERY_POINT_PULLS: [2, -1.25]}
+    )
+    step((-1, 1), -1).expect(shrunk, met.format(3), {slips.LABEL_IN_MARGIN: [2, -1.25]})
+    step((0.6, 0), 1).expect(shrunk, met.format(1.2), {slips.SHRINK_FIRST: [1.8, -0.75]})
+    expect_at_kink(step((1, 1), 1), shrunk, [[0.5, 0.5]])
+
+
+def check_pegasos(student: Student) -> None:
+    student.forbid("pegasos", "sklearn")
+    X, y = np.array([(2, 0.5), (0, 1)]).T, np.array([1, -1])
+
+    def run(*order: int, lam: float = 0.5) -> Reply:
+        return student.call("pegasos", X=X, y=y, lam=lam, order=np.array(order))
+
+    with blame(dict.fromkeys(["ZeroDivisionError", verdicts.NOT_FINITE], slips.COUNT_FROM_ONE)):
+        first, second = run(0), run(1)
+        ends = first.array((2,)), second.array((2,))
+    first.require(np.any(ends), "a step away from zero", slips.RESULT_DROPPED)
+    second.require(not close(*ends), "not the same w as for order=[0]", slips.ORDER_IGNORED)
+    run(0, lam=0.25).expect(
+        [8, 2],
+        "after one step of size 4 from zero",
+        {
+            ROWS_FOR_POINTS: [8, 0],
+            slips.COUNT_FROM_ONE: [4, 1],
+            slips.STEP_WITHOUT_LAMBDA: [2, 0.5],
+            slips.PULL_SIGN: [-8, -2],
+            slips.PROJECTED: np.array([8, 2]) / 17**0.5,
+            slips.ORDER_IGNORED: [0, -4],
+        },
+    )
+    second.expect(
+        [0, -2],
+        "after one step of size 2 from zero",
+        {slips.LABEL_IN_PULL: [0, 2], slips.COUNT_IS_INDEX: [0, -1], slips.ORDER_IGNORED: [4, 1]},
+    )
+    run(1, 0, 0, 1).expect(
+        [1, -0.75],
+        "by way of [0, -2], [2, -0.5] and [4/3, -1/3]",
+        {
+            slips.SHRINK_SKIPPED: [1.5, -0.875],
+            slips.ONE_LOST: [1, -0.25],
+            slips.NO_SHRINK: [2, -1.5],
+            slips.STEP_GROWS: [48, 24],
+            slips.COUNT_STUCK: [0, -2],
+            slips.AVERAGED: [13 / 12, -43 / 48],
+        },
+    )
+    met = "since the second step begins with a margin of {}"
+    run(1, 1).expect([0, -1], met.format(2), {slips.LABEL_IN_MARGIN: [0, -2]})
+    run(0, 0, lam=4).expect([0.25, 0.0625], met.format(1.0625), {slips.SHRINK_FIRST: [0.5, 0.125]})

@@ -1,0 +1,47 @@
+"""Holds a lesson's example answers to the results that they should get."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tqdm import tqdm
+
+from svmcourse.authoring.answers import Answer, filled
+from svmcourse.engine.grading import grade
+from svmcourse.engine.lesson import Lesson
+from svmcourse.engine.results import Result
+from svmcourse.uploads import Upload
+
+PATIENCE = 5  # seconds for one call, since some examples never end
+
+
+def surprises(lesson: Lesson, answers: list[Answer]) -> Iterator[str]:
+    for answer in tqdm(answers, f"{lesson.name}: example answers", leave=False, disable=None):
+        for surprise in surprises_of(lesson, answer):
+            yield f"{lesson.name}, example {answer.name!r}: {surprise}"
+
+
+def surprises_of(lesson: Lesson, answer: Answer) -> Iterator[str]:
+    """Examples state the check's own verdict, which no credit for a slip has raised."""
+    if unknown := answer.cells.keys() - lesson.solutions.keys():
+        yield f"the lesson has no exercise `{min(unknown)}`."
+        return
+    limits = replace(lesson.limits, seconds=min(lesson.limits.seconds, PATIENCE))
+    notebook = filled(lesson.release, lesson.solutions | answer.cells)
+    upload = Upload(f"{lesson.name}.ipynb", json.dumps(notebook).encode())
+    yield from _compare(answer, grade(replace(lesson, limits=limits, slip_credit=0), [upload])[0])
+
+
+def _compare(answer: Answer, result: Result) -> Iterator[str]:
+    if not result.judged:
+        yield result.notes[0]
+        return
+    for outcome in result.outcomes:
+        share = (outcome.score or 0) / outcome.max_score if outcome.max_score else 1
+        if answer.mistake and outcome.name == answer.exercise:
+            if outcome.mistake != answer.mistake:
+                yield f"it should be told {answer.mistake!r}, but is told:\n{outcome.message}"
+            elif abs(share - answer.credit) * outcome.max_score > 0.03:
+                yield f"it should keep {answer.credit:g} of the marks, but keeps {share:g}."
+        elif share < 1 and outcome.name not in answer.also_loses:
+            yield f"it should lose nothing on `{outcome.name}`, but is told:\n{outcome.message}"

@@ -1,0 +1,62 @@
+"""Packs a lesson's kit into one cell of its hand-out, and reads it back."""
+
+import base64
+import io
+import re
+import zipfile
+from pathlib import Path
+
+import svmkit
+from svmcourse.cells import Cell, Notebook, grade_id, text
+from svmcourse.errors import CourseError
+from svmcourse.files import Files, read_tree, zipped
+from svmcourse.format1 import frozen_kit
+from svmcourse.kits import SHARED, kit_folders
+from svmkit.handout import KIT
+
+LARGEST_KIT = 5 * 2**20  # zipped; every student's notebook carries it
+
+_CELL = Path(__file__).parent / "assets" / "kit_cell.txt"
+
+
+def kit_files(root: Path, folder: Path, notebook: Notebook) -> dict[str, bytes]:
+    """The frame, what the lessons share, and the kit in this assignment's folder."""
+    files = read_tree(Path(svmkit.__file__).parent, "svmkit/")
+    kits = kit_folders(folder)
+    for package in [root / SHARED, *kits] if kits else []:
+        files |= read_tree(package, f"{package.name}/")
+    if not kits:
+        files |= frozen_kit(notebook)
+    return {name: unix_lines(name, content) for name, content in files.items()}
+
+
+def unix_lines(name: str, content: bytes) -> bytes:
+    """A clone on Windows has other line ends, and is the same course."""
+    is_text = name.endswith((".py", ".csv", ".txt", ".md", ".toml", ".json", ".gitignore"))
+    return content.replace(b"\r\n", b"\n") if is_text else content
+
+
+def packed(files: Files) -> str:
+    if len(archive := zipped(files)) > LARGEST_KIT:
+        largest = max(files, key=lambda name: len(files[name]))
+        limit = f"the limit of {LARGEST_KIT // 2**20} MB"
+        raise CourseError(f"the kit is over {limit}. Its largest file is {largest}.")
+    cell = _CELL.read_text(encoding="utf-8").rstrip()
+    return cell.replace("PACKED", base64.b64encode(archive).decode())
+
+
+def unpacked(notebook: Notebook) -> dict[str, bytes]:
+    """The files that a hand-out carries."""
+    cells = (text(cell) for cell in notebook["cells"] if is_kit(cell))
+    if not (found := re.search(r'^_unpack_kit\("(.*)"\)', "\n".join(cells), re.MULTILINE)):
+        return {}
+    with zipfile.ZipFile(io.BytesIO(base64.b64decode(found[1]))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def is_kit(cell: Cell) -> bool:
+    return grade_id(cell) == KIT
+
+
+def without_kit_cell(notebook: Notebook) -> Notebook:
+    return notebook | {"cells": [cell for cell in notebook["cells"] if not is_kit(cell)]}

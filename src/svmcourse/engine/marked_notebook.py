@@ -3,42 +3,37 @@
 It holds no hidden test, and nothing of the student's that a browser would run or fetch.
 """
 
-import re
+from functools import partial
 
 from svmcourse.cells import Cell, Notebook, grade_id
 from svmcourse.engine.lesson import Lesson
 from svmcourse.engine.repair import Work
 from svmcourse.engine.results import Result
-
-_MARKUP = re.compile(r"<[A-Za-z/!?]|\][(\[:]|!\[|&#?\w+;|```|~~~")
-_HARMLESS_TEX = """alpha beta gamma delta epsilon varepsilon eta theta lambda mu nu xi pi rho sigma
-    tau phi varphi omega Delta Sigma Phi frac tfrac dfrac sqrt sum prod max min exp log lim infty
-    cdot cdots dots ldots times pm le leq ge geq ne neq approx sim ll gg in to rightarrow
-    Rightarrow iff implies top nabla partial lVert rVert Vert lvert rvert left right langle rangle
-    quad qquad text mathbf mathrm mathbb mathsf boldsymbol operatorname hat bar tilde vec star
-    ast"""
+from svmcourse.markup import Attachments, to_html
 
 
-def inert(markdown: str) -> str:
-    """Prose and common mathematics as they are. Anything else is shown as it was typed."""
-    commands = set(re.findall(r"\\([A-Za-z]+)", markdown))
-    if not _MARKUP.search(markdown) and commands <= set(_HARMLESS_TEX.split()):
-        return markdown
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", markdown)))
-    return f"{fence}\n{markdown}\n{fence}"
+def inert(markdown: str, attachments: Attachments) -> str:
+    """Finished HTML, as the source of a Markdown cell.
+
+    On one line it passes through formgrader's Markdown untouched, and the class keeps MathJax out.
+    """
+    html = str(to_html(markdown, attachments)).replace("\n", "&#10;").replace("$", "&#36;")
+    return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
 def marked_notebook(lesson: Lesson, work: Work, result: Result) -> Notebook:
     sources = {outcome.name: outcome.code for outcome in result.outcomes}
-    sources |= {question: inert(answer or "") for question, answer in result.written.items()}
+    shown_as = partial(inert, attachments=result.attachments)
+    sources |= {question: shown_as(text) for question, text in result.written.items() if text}
     outcomes = {outcome.test: outcome for outcome in result.outcomes}
     added: dict[int, list[Cell]] = {}
     for cell in work.cells:
         if cell.role == "own":
-            own = _cell(f"own-{cell.number}", cell.is_code, cell.text)
+            source = cell.text if cell.is_code else shown_as(cell.text)
+            own = _cell(f"own-{cell.number}", cell.is_code, source)
             added.setdefault(cell.place, []).append(own)
 
-    cells = [_cell("notes", False, "\n\n".join(result.notes))] if result.notes else []
+    cells = [_cell("notes", False, shown_as("\n\n".join(result.notes)))] if result.notes else []
     cells += added.get(-1, [])
     for index, given in enumerate(lesson.release["cells"]):
         shown = given | {"source": sources.get(grade_id(given)) or given["source"]}
@@ -46,6 +41,9 @@ def marked_notebook(lesson: Lesson, work: Work, result: Result) -> Notebook:
             shown["outputs"] = [
                 {"output_type": "stream", "name": "stdout", "text": outcome.message}
             ]
+            if outcome.drawing:
+                drawn = {"data": {"image/png": outcome.drawing}, "metadata": {}}
+                shown["outputs"].append({"output_type": "display_data"} | drawn)
         cells += [shown, *added.get(index, [])]
     return lesson.release | {"cells": cells}
 
@@ -59,4 +57,4 @@ def _cell(name: str, is_code: bool, source: str) -> Cell:
             "outputs": [],
             "execution_count": None,
         }
-    return cell | {"cell_type": "markdown", "source": inert(source)}
+    return cell | {"cell_type": "markdown", "source": source}

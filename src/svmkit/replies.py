@@ -73,6 +73,7 @@ class Reply:
     story: str  # what was called and what came back
     label: str = "the result"
     picture: Picture | None = field(default=None, compare=False)
+    changed: tuple[str, ...] = ()  # the arguments that the call changed in place
 
     def failure(self, should: str, mistake: Mistake = UNKNOWN, credit: float = 0.0) -> Failure:
         return Failure(f"{self.story}\nExpected:  {should}", mistake, credit, self.picture)

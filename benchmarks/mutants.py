@@ -1,7 +1,7 @@
-"""Do the checks catch small changes to the reference solutions? Usage: mutants.py [ASSIGNMENT...]
+"""Do the checks catch small changes to the reference solutions?
 
 Each mutant changes one operator or constant, or drops one term or statement. One that keeps full
-marks has to be listed in mutants.toml, with the reason why that is acceptable.
+marks has to be listed in mutants/<assignment>.toml, with the reason why that is acceptable.
 """
 
 import ast
@@ -12,12 +12,11 @@ from functools import partial
 from pathlib import Path
 
 import tomllib
-from collection import assignments, module, notebook, on_every_core
+from collection import chosen, module, notebook, on_every_core, sweep_options
 
 import grader_tests
 import svmkit.student
 from svmcourse.authoring.answers import run_trusted, solutions
-from svmcourse.cells import grade_id, is_exercise
 
 SWAPS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
@@ -116,19 +115,25 @@ def survives(assignment: str, mutant: tuple[str, str, str]) -> bool:
     return judge.verdict(exercise).credit == 1
 
 
+def accepted(assignment: str) -> set[str]:
+    file = Path(__file__).with_suffix("") / f"{assignment}.toml"
+    groups = tomllib.loads(file.read_text(encoding="utf-8"))["accepted"] if file.exists() else []
+    return {line for group in groups for line in group["mutants"]}
+
+
 def main() -> int:
-    accepted = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    unexplained = 0
-    for assignment in assignments():
+    parser = sweep_options(__doc__)
+    options, unexplained = parser.parse_args(), 0
+    for assignment, exercises in chosen(parser).items():
         source = notebook(assignment)
         every = [
-            (name, *mutant)
-            for name in map(grade_id, filter(is_exercise, source["cells"]))
-            for mutant in mutants(solutions(source)[name])
+            (name, *mutant) for name in exercises for mutant in mutants(solutions(source)[name])
         ]
-        fates = on_every_core(partial(survives, assignment), every)
+        fates = on_every_core(partial(survives, assignment), every, options.jobs)
         alive = [f"{name}: {line}" for (name, line, _), lives in zip(every, fates) if lives]
-        listed = {line for group in accepted.get(assignment, []) for line in group["mutants"]}
+        listed = accepted(assignment)
+        if options.exercise:
+            listed = {line for line in listed if line.partition(":")[0] in exercises}
         print(f"{assignment}: {len(every)} mutants, {len(alive)} keep full marks", flush=True)
         for line in sorted(listed.symmetric_difference(alive)):
             print(f"  {'listed, but caught or gone' if line in listed else 'NOT LISTED'}: {line}")

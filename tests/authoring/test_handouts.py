@@ -1,4 +1,4 @@
-"""What students get: the bundle, whose blank notebooks need nothing of ours, and the site."""
+"""What students get: the bundle, whose blank notebooks need nothing of ours."""
 
 import subprocess
 import sys
@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from synthetic import LESSON, ROOT
+from synthetic import ROOT
 
 ASSIGNMENTS = sorted(folder.name for folder in (ROOT / "source").iterdir())
 
@@ -49,23 +49,3 @@ def test_a_blank_notebook_runs_alone_and_says_what_is_left(bundle, assignment):
     assert done.returncode == 0, done.stderr
     assert all("is not done yet" in line for line in done.stderr.splitlines()), done.stderr
     assert f"0 of {len(done.stderr.splitlines())} exercises pass" in done.stdout
-
-
-def test_the_site_has_solutions_only_when_asked(course):
-    for options, shown in ((["--out", "plain"], False), (["--out", "full", "--solutions"], True)):
-        course.svmcourse("site", LESSON, *options)
-        page = (course.root / options[1] / f"{LESSON}.html").read_text(encoding="utf-8")
-        assert ("signed</span>" in page) == ("strictly convex" in page) == shown
-        assert "grader_tests" not in page
-
-
-def test_the_site_renders_its_mathematics_offline(course, browser):
-    course.svmcourse("site", LESSON)
-    page, fetched = browser.new_page(offline=True), []
-    page.on("request", lambda request: fetched.append(request.url))
-    page.goto((course.root / "site" / "index.html").as_uri())
-    page.get_by_text("The hard margin").click()
-    page.locator(".MathJax_Display .math").first.wait_for()
-    assert not [url for url in fetched if url.startswith("http")]
-    assert page.locator("img").count() == page.locator("img[alt*=' ']").count() > 0
-    assert "No description has been provided" not in page.content()

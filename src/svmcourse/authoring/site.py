@@ -18,6 +18,8 @@ from svmcourse.course import Course
 from svmcourse.errors import CourseError
 from svmcourse.files import write_whole
 
+_SIGNS_OF_OUR_PAGES = b'<nav aria-label="Lessons">', b"mathjax/MathJax.js"
+
 
 def write_site(course: Course, assignments: list[str], out: Path, solutions: bool) -> None:
     lessons = {name: _page(course, name, solutions) for name in assignments}
@@ -30,13 +32,28 @@ def write_site(course: Course, assignments: list[str], out: Path, solutions: boo
         exclude_input_prompt=True,
         exclude_output_prompt=True,
     )
-    for name, notebook in {"index": index, **lessons}.items():
-        resources = {"metadata": {"name": _title(notebook)}, "page": name, "titles": titles}
+    pages = {"index": index, **lessons}
+    _remove_earlier_pages(out)
+    for before, name, after in zip([None, *pages], pages, [*lessons, None]):
+        notebook, around = pages[name], {"prev": before, "next": after}
+        resources = {
+            "metadata": {"name": _title(notebook)},
+            "page": name,
+            "titles": titles,
+            "neighbours": {relation: page for relation, page in around.items() if page},
+        }
         write_whole(out / f"{name}.html", exporter.from_notebook_node(notebook, resources)[0])
     mathjax = files("nbclassic") / "static" / "components" / "MathJax"
     shutil.copytree(
         str(mathjax), out / "mathjax", dirs_exist_ok=True, copy_function=shutil.copyfile
     )
+
+
+def _remove_earlier_pages(out: Path) -> None:
+    """They may hold solutions, and would be published with the rest. Other files stay."""
+    for page in out.glob("*.html"):
+        if page.is_file() and all(sign in page.read_bytes() for sign in _SIGNS_OF_OUR_PAGES):
+            page.unlink()
 
 
 def _page(course: Course, assignment: str, solutions: bool) -> NotebookNode:

@@ -1,60 +1,80 @@
-"""Makes `nbgrader autograde` and formgrader's Autograde button run our engine."""
+"""Makes `nbgrader autograde` and formgrader's Autograde button do what `svmcourse grade` does."""
 
-import json
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import Autograde, NbGraderException
 
 from svmcourse.authoring.preparation import prepare
-from svmcourse.course import Course, is_lesson
-from svmcourse.engine.grading import grade
-from svmcourse.engine.lesson import Lesson
+from svmcourse.course import Course
+from svmcourse.errors import CourseError
 from svmcourse.intake.downloads import in_folder
+from svmcourse.outputs.console import moved
+from svmcourse.records.attempts import receive, remarks
+from svmcourse.records.database import Records
 from svmcourse.records.gradebook import AssignmentBook
+from svmcourse.records.grader import Grader
+from svmcourse.records.people import People
+from svmcourse.records.safety import guarded
 
 
-def accept_any_file_name(notebooks: list[str], **_: str) -> None:
-    """nbgrader skips a renamed notebook, so give it the name that it expects.
-
-    `SubmissionExporter` then reads the folder, and picks the notebook by its content.
-    """
-    folder = Path(notebooks[0]).parent
-    if is_lesson(Course.here().source / folder.name):
-        notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
+def accept_any_file_name(**_: object) -> None:
+    """Lessons no longer reach nbgrader's hooks."""
 
 
 class SubmissionExporter(NotebookExporter):
-    """Grades a lesson in place of nbgrader's preprocessors, and leaves the rest to them."""
+    """Takes the lessons from nbgrader's converter, and leaves it the ordinary assignments.
 
-    @cached_property
-    def course(self) -> Course:
-        assert self.parent
-        return Course(self.parent.coursedir, self.config)
+    The converter's class cannot be configured, and its exporter can. Before any preprocessor
+    runs, it would delete the marked notebook, and zero the grades of a file that was renamed.
+    """
 
-    @cached_property
-    def lessons(self) -> dict[str, Lesson]:
-        return {}
+    def __init__(self, parent: Autograde, **settings: Any) -> None:
+        super().__init__(parent=parent, **settings)
+        stock = partial(type(parent).convert_notebooks, parent)
+        parent.convert_notebooks = partial(_convert, parent, stock)
 
-    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
-        student, assignment = (resources["nbgrader"][key] for key in ("student", "assignment"))
-        if assignment not in self.course.assignments:
-            return super().from_filename(filename, resources, **kw)
-        file = Path(filename)
-        # nbgrader converts twice: from submitted/ to autograded/, and then in place.
-        again = file.parent == self.course.autograded(student, assignment)
-        marked = file.read_text("utf-8") if again else self._grade(file.parent, student, assignment)
-        return marked, resources | {"output_extension": ".ipynb"}
 
-    def _grade(self, folder: Path, student: str, assignment: str) -> str:
-        if assignment not in self.lessons:
-            self.lessons[assignment] = prepare(self.course, assignment, register=True)
-        submission = in_folder(folder, student)
-        result, marked = grade(self.lessons[assignment], submission.uploads())
-        with AssignmentBook.open(self.course, assignment) as book:
-            book.record(submission, result, None)
-        result.save(self.course.autograded(student, assignment))
-        for note in result.notes + result.warnings:
-            self.log.warning("%s: %s", student, note)
-        return json.dumps(marked)
+def _convert(converter: Autograde, stock: Callable[[], None]) -> None:
+    try:
+        course = Course(converter.coursedir, converter.config)
+        folders: dict[str, dict[str, Path]] = defaultdict(dict)
+        excluded = converter.coursedir.student_id_exclude.split(",")
+        for folder in sorted(converter.assignments):
+            file = str(Path(folder, "any.ipynb"))
+            where = converter.init_single_notebook_resources(file)["nbgrader"]
+            if where["assignment"] in course.assignments:
+                del converter.assignments[folder]
+                if where["student"] not in excluded:
+                    folders[where["assignment"]][where["student"]] = Path(folder)
+        for assignment, students in folders.items():
+            _grade(converter, course, assignment, students)
+    except CourseError as error:
+        converter.log.error("%s", error)
+        raise NbGraderException(str(error)) from error
+    stock()
+
+
+def _grade(converter: Autograde, course: Course, assignment: str, folders: dict[str, Path]) -> None:
+    with guarded(course), Records.open(course) as records, ExitStack() as stack:
+        people = People(records.db)
+        if not converter.create_student and (new := [s for s in folders if not people.called(s)]):
+            raise CourseError(f"The gradebook has no student {', '.join(new)}.")
+        lesson = prepare(course, assignment, register=True)
+        book = AssignmentBook(records, assignment)
+        grader, before = Grader(book, lesson, stack), book.entries()
+        arrivals = receive(book, [in_folder(folder, name) for name, folder in folders.items()])
+        forced = {arrival.student for arrival in arrivals} if converter.force else set()
+        for entry in grader.bring_up_to_date(forced):
+            converter.log.info("Graded %s for %s", assignment, entry.student)
+            converter.set_permissions(assignment, entry.student)
+            for note in entry.result.notes + entry.result.warnings if entry.result else []:
+                converter.log.warning("%s: %s", entry.student, note)
+        after = grader.finish()
+        for line in (*moved(before, after), *remarks(book, arrivals), *grader.remarks()):
+            converter.log.warning("%s", line)

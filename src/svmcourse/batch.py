@@ -1,94 +1,52 @@
 """`svmcourse grade`: a whole class, from a download to the gradebook and the reports."""
 
-import dataclasses
-import json
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
 from pathlib import Path
 
-from tqdm import tqdm
-
 from svmcourse.authoring.preparation import prepare
-from svmcourse.cells import Notebook
 from svmcourse.course import Course
-from svmcourse.engine.grading import fingerprint
-from svmcourse.engine.lesson import Lesson
-from svmcourse.engine.results import Result
-from svmcourse.engine.workers import Workers, on_cluster, on_this_machine
-from svmcourse.files import write_whole
-from svmcourse.intake.downloads import SECRET, TIMESTAMP, Submission, collect
+from svmcourse.errors import CourseError
+from svmcourse.intake.downloads import collect
+from svmcourse.outputs.console import Run
 from svmcourse.outputs.folder import OutputFolder
+from svmcourse.records.attempts import receive, remarks, unused_files
+from svmcourse.records.database import Records
 from svmcourse.records.gradebook import AssignmentBook
+from svmcourse.records.grader import Grader
+from svmcourse.records.people import People
+from svmcourse.records.safety import guarded
 
 
 def grade_class(
-    course: Course, assignment: str, paths: list[Path], out: Path, jobs: int, scheduler: str | None
-) -> OutputFolder:
-    with collect(paths, assignment, course.assignments) as download:
-        folder = OutputFolder(out, assignment)
-        lesson = prepare(course, assignment, register=True)
-        jobs = min(jobs, len(download.submissions))
-        pool = on_cluster(lesson, scheduler) if scheduler else on_this_machine(lesson, jobs)
-        with AssignmentBook.open(course, assignment) as book, pool as workers:
-            submissions = list(download.submissions.values())
-            results = _results(course, lesson, submissions, workers)
-            progress = tqdm(results, "Grading", len(submissions), delay=5, mininterval=1)
-            for submission, result, marked in progress:
-                _store(course, lesson, book, submission, result, marked)
-                folder.add(submission.student, result, book.marks(submission.student))
-                folder.graded_now += marked is not None
-                download.unused += submission.passed_over(result.file)
-            # Grading one late notebook into a class's folder must not drop the class.
-            for student in sorted(folder.earlier_students - download.submissions.keys()):
-                result = Result.load(course.autograded(student, assignment))
-                if result and student in book.lms_ids:
-                    folder.add(student, result, book.marks(student))
-        folder.finish(download.unused)
-    return folder
-
-
-def _results(
-    course: Course, lesson: Lesson, submissions: list[Submission], workers: Workers
-) -> Iterator[tuple[Submission, Result, Notebook | None]]:
-    """Results as they come. One that is still valid from an earlier run has no new notebook."""
-    running: dict[Future[tuple[Result, Notebook]], Submission] = {}
-
-    def finished(keep_running: int) -> Iterator[tuple[Submission, Result, Notebook]]:
-        while len(running) > keep_running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), *future.result()
-
-    for submission in submissions:
-        uploads, home = submission.uploads(), course.autograded(submission.student, lesson.name)
-        earlier = Result.load(home)
-        valid = earlier and earlier.fingerprint == fingerprint(lesson, uploads)
-        if earlier and valid and (home / f"{lesson.name}.ipynb").exists():
-            yield submission, earlier, None
-        else:
-            running[workers.submit(uploads)] = submission
-            yield from finished(3 * workers.count)  # memory does not grow with the class
-    yield from finished(0)
-
-
-def _store(
     course: Course,
-    lesson: Lesson,
-    book: AssignmentBook,
-    submission: Submission,
-    result: Result,
-    marked: Notebook | None,
-) -> None:
-    """The result is saved last, so a run that is killed before then does this student again."""
-    home = course.autograded(submission.student, lesson.name)
-    earlier = Result.load(home)
-    if marked:
-        if earlier:
-            dataclasses.replace(earlier, fingerprint="").save(home)
-        write_whole(home / f"{lesson.name}.ipynb", json.dumps(marked))
-    if submission.timestamp:
-        write_whole(home / TIMESTAMP, f"{submission.timestamp} UTC")
-    if submission.secret:
-        write_whole(home / SECRET, submission.secret.upload().content)
-    result.flagged_late = submission.late
-    book.record(submission, result, earlier)
-    result.save(home)
+    assignment: str,
+    paths: list[Path],
+    out: Path,
+    jobs: int,
+    scheduler: str | None,
+    force: bool = False,
+) -> Run:
+    """With no paths, it grades the class from what is stored. `force` ignores earlier results."""
+    with guarded(course), Records.open(course) as records, ExitStack() as stack:
+        people = People(records.db)
+        download = stack.enter_context(
+            collect(paths, assignment, course.assignments, lambda name: bool(people.called(name)))
+        )
+        if not paths and assignment not in records.assignments:
+            raise CourseError(f"Nothing has been handed in for {assignment}. Give a PATH.")
+        lesson = prepare(course, assignment, register=True)
+        book = AssignmentBook(records, assignment)
+        run = Run(OutputFolder(out, book, lesson), before=book.entries())
+        jobs = min(jobs, len(download.submissions) + len(run.before))
+        grader = Grader(book, lesson, stack, jobs, scheduler)
+        grader.refuse_another_lesson(download.submissions)
+        arrivals = receive(book, download.submissions)
+        asked = {arrival.student for arrival in arrivals} if paths else set(run.before)
+        run.folder.start(asked)
+        for entry in grader.bring_up_to_date(asked if force else set()):
+            run.graded.add(entry.student)
+            run.folder.add(entry)
+        run.after = grader.finish()
+        run.folder.finish(run.after, download.unused + unused_files(arrivals, run.after))
+        run.remarks = [*remarks(book, arrivals), *grader.remarks()]
+    return run

@@ -2,16 +2,20 @@
 
 import io
 import os
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 LARGEST_FILE = 50 * 2**20
 MOST_NOTEBOOKS = 20  # from one student
 
+_SAYS_UTF8 = 0x800
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
@@ -37,6 +41,7 @@ class Entry:
     size: int
     read: Callable[[], bytes]
     problem: str = ""
+    dated: datetime | None = None
 
     def upload(self, order: int = 0) -> Upload:
         name = str(self.path)
@@ -61,9 +66,20 @@ def walk(root: Path, skipped_folders: Collection[str] = ()) -> Iterator[Entry]:
         for path in (Path(folder, name) for name in sorted(names + links)):
             # A link could point at the solutions, or at another student's work.
             plain = path.is_file() and not path.is_symlink()
-            inside = PurePosixPath(path.relative_to(root).as_posix())
             problem = "" if plain else "it is a link or a device, and not a file"
-            yield Entry(inside, path.lstat().st_size, path.read_bytes, problem)
+            yield on_disk(path, path.relative_to(root).as_posix(), problem)
+
+
+def on_disk(file: Path, name: str, problem: str = "") -> Entry:
+    status = file.lstat() if problem else file.stat()
+    dated = datetime.fromtimestamp(status.st_mtime)
+    return Entry(_composed(name), status.st_size, file.read_bytes, problem, dated)
+
+
+def _composed(name: str) -> PurePosixPath:
+    """macOS writes an accent apart from its letter."""
+    text = name.encode(errors="surrogateescape").decode(errors="replace")
+    return PurePosixPath(unicodedata.normalize("NFC", text))
 
 
 def members(archive: zipfile.ZipFile) -> Iterator[Entry]:
@@ -75,8 +91,13 @@ def members(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
     for info in archive.infolist():
         if not info.is_dir():
-            inside = PurePosixPath(info.filename.replace("\\", "/"))
-            yield Entry(inside, info.file_size, partial(read, info))
+            name, dated = info.filename.replace("\\", "/"), None
+            with suppress(ValueError):
+                dated = datetime(*info.date_time)
+            if not info.flag_bits & _SAYS_UTF8:  # as macOS's zips do not, though they are
+                with suppress(UnicodeError):
+                    name = name.encode("cp437").decode()
+            yield Entry(_composed(name), info.file_size, partial(read, info), dated=dated)
 
 
 def unzipped(upload: Upload) -> list[Upload]:

@@ -70,7 +70,12 @@ def test_every_file_is_graded_for_its_student_or_listed(tmp_path, system, unpack
     files = dict.fromkeys(DOWNLOADS[system], b"{}")
     path = write(tmp_path / "in", files) if unpacked else write_zip(tmp_path / "in.zip", files)
     with collect([path], LESSON, ASSIGNMENTS) as download:
-        found = {u.name: name for name, s in download.submissions.items() for u in s.uploads()}
+        latest = {each.origin.student: each for each in download.submissions}
+        found = {
+            upload.name: each.origin.student if each in latest.values() else None
+            for each in download.submissions
+            for upload in each.uploads()
+        }
         assert found | {name: None for name, _ in download.unused} == DOWNLOADS[system]
 
 
@@ -114,7 +119,7 @@ def test_an_oversize_notebook_is_refused_unread(tmp_path):
     with (tmp_path / "student01.ipynb").open("wb") as file:
         file.truncate(uploads.LARGEST_FILE + 1)
     with collect([tmp_path], LESSON, ASSIGNMENTS) as download:
-        (upload,) = download.submissions["student01"].uploads()
+        (upload,) = download.submissions[0].uploads()
     assert "over the limit of 50 MB" in upload.problem and not upload.content
 
 

@@ -44,7 +44,7 @@ def test_only_what_changed_is_graded_and_markers_work_is_kept(course):
 
     course.configure("c.SvmCourse.seed = 7")
     assert "2 graded" in course.grade(folder)
-    with (course.root / "grader_tests" / "hard_margin.py").open("a") as checks:
+    with (course.root / "grader_tests" / "hard_margin" / "checks.py").open("a") as checks:
         checks.write("def check_solve_dual(student, seed):\n    student.read('y').expect(0)\n")
     assert "2 graded" in course.grade(folder)
     assert exercises(course.out, "student02")["solve_dual"]["score"] == 0

@@ -1,19 +1,20 @@
-"""Sorts notebooks, folders and LMS zips into one submission for each student."""
+"""Sorts notebooks, folders and LMS zips into submissions."""
 
-import re
+import hashlib
 import zipfile
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
 from svmcourse.errors import CourseError
-from svmcourse.intake.names import Owner, blackboard_title, lms_owner, safe_id
+from svmcourse.intake.folders import finality, is_about_work, plain_owners
+from svmcourse.intake.names import Origin, origins, safe_id
 from svmcourse.uploads import (
     MOST_NOTEBOOKS,
     ZIP_ERRORS,
@@ -21,6 +22,7 @@ from svmcourse.uploads import (
     Upload,
     may_hold_notebook,
     members,
+    on_disk,
     walk,
 )
 
@@ -31,84 +33,103 @@ NOT_A_NOTEBOOK = "not a notebook to grade"
 
 # nbgrader's exchange puts these beside a notebook, and needs both to return the feedback.
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
+OUR_COPY = ".svmcourse-copy"  # in a folder that we wrote to submitted/: the digest of its files
 
 Unused = list[tuple[str, str]]  # a file, and why it was not used
 
 
-@dataclass
+def digest(uploads: Iterable[Upload]) -> str:
+    """Of the contents alone, since a download's names change with the student's."""
+    parts = sorted(hashlib.sha256(each.content).hexdigest() + each.problem for each in uploads)
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+@dataclass(eq=False)
 class Submission:
-    student: str
+    """One attempt of one student."""
+
+    origin: Origin
     files: list[tuple[Entry, int]]  # those that may hold the notebook, each with its order
-    lms_id: str | None = None
-    late: bool = False
-    timestamp: datetime | None = None
-    secret: Entry | None = None
+    source: Path  # the path that it was found in
+    secret: str = ""
+    copy_of: str = ""
+
+    @property
+    def place(self) -> str:
+        inside = self.files[0][0].path if self.files and self.source.is_dir() else ""
+        return ascii(str(self.source.absolute() / inside))[1:-1]
+
+    @property
+    def dated(self) -> datetime | None:
+        return max((entry.dated for entry, _ in self.files if entry.dated), default=None)
 
     def uploads(self) -> list[Upload]:
         if len(self.files) > MOST_NOTEBOOKS:
             limit = f"there are {len(self.files)} notebooks, over the limit of {MOST_NOTEBOOKS}"
-            return [Upload(self.student, problem=limit)]
+            return [Upload(self.origin.student, problem=limit)]
         return [entry.upload(order) for entry, order in self.files]
-
-    def passed_over(self, graded: str) -> Unused:
-        why = "another of the student's files was graded" if graded else "it needs review"
-        names = [str(entry.path) for entry, _ in self.files]
-        return [(name, why) for name in names if not f"{graded}/".startswith(f"{name}/")]
 
 
 @dataclass
 class Download:
-    submissions: dict[str, Submission] = field(default_factory=dict)
+    submissions: list[Submission] = field(default_factory=list)  # by path, and then by time
     unused: Unused = field(default_factory=list)
 
-    def add(self, files: list[tuple[Entry, Owner]]) -> None:
-        """Make a submission of one student's files. It replaces one from an earlier path."""
-        stamps = [entry for entry, _ in files if entry.path.name == TIMESTAMP]
-        secret = next((entry for entry, _ in files if entry.path.name == SECRET), None)
-        notebooks = [(e, owner) for e, owner in files if may_hold_notebook(str(e.path))]
-        latest = max((owner for _, owner in notebooks or files), key=lambda o: (o.attempt, o.order))
-        chosen = [(e, owner.order) for e, owner in notebooks if owner.attempt == latest.attempt]
-        for entry, owner in files:
-            if entry not in (*stamps, secret) and (entry, owner.order) not in chosen:
-                earlier = owner.attempt < latest.attempt
-                self.unused.append(
-                    (str(entry.path), "an earlier attempt" if earlier else NOT_A_NOTEBOOK)
-                )
-        if replaced := self.submissions.get(latest.student):
-            self.unused += [(str(e.path), "a later path replaces it") for e, _ in replaced.files]
-        submission = Submission(latest.student, chosen, latest.lms_id, latest.late, secret=secret)
-        for stamp in stamps:
+    def add(self, files: list[tuple[Entry, Origin]], source: Path) -> None:
+        """Make a submission of each attempt among one student's files."""
+        beside = {e.path.name: e for e, _ in files if e.path.name in (TIMESTAMP, SECRET, OUR_COPY)}
+        texts = {name: e.upload().content.decode(errors="replace") for name, e in beside.items()}
+        notebooks = [(e, origin) for e, origin in files if may_hold_notebook(str(e.path))]
+        others = [e for e, _ in files if not may_hold_notebook(str(e.path))]
+        self.unused += [(str(e.path), NOT_A_NOTEBOOK) for e in others if e.path.name not in beside]
+        stamp = None
+        if TIMESTAMP in beside:
             with suppress(ValueError, OverflowError):
-                submission.timestamp = parse_utc(stamp.upload().content.decode().strip())
-            if not submission.timestamp:
-                self.unused.append((str(stamp.path), "it holds no date, so lateness is not known"))
-        self.submissions[latest.student] = submission
+                stamp = parse_utc(texts[TIMESTAMP].strip())
+            if not stamp:
+                why = "it holds no date, so lateness is not known"
+                self.unused.append((str(beside[TIMESTAMP].path), why))
+        found = sorted((o for _, o in notebooks or files), key=lambda o: (str(o.time), o.order))
+        for time, origin in {origin.time: origin for origin in found}.items():
+            chosen = [(e, o.order or finality(e.path)) for e, o in notebooks if o.time == time]
+            # In an LMS's download a timestamp.txt is the student's own.
+            dated = origin if origin.system else replace(origin, time=stamp)
+            copy_of = "" if origin.system else texts.get(OUR_COPY, "")
+            self.submissions.append(
+                Submission(dated, chosen, source, texts.get(SECRET, ""), copy_of)
+            )
 
 
 @contextmanager
-def collect(paths: list[Path], assignment: str, assignments: list[str]) -> Iterator[Download]:
+def collect(
+    paths: list[Path],
+    assignment: str,
+    assignments: list[str],
+    is_known: Callable[[str], bool] = lambda _: False,
+) -> Iterator[Download]:
+    """`is_known` tells whether a file's or a folder's name is a student's."""
     download, others = Download(), set(assignments) - {assignment}
     with ExitStack() as open_zips:
         for path in paths:
             entries = _within_limits(path, _entries(path, others, open_zips))
-            by_student: dict[str, list[tuple[Entry, Owner]]] = {}
-            for entry, owner in zip(entries, _owners(path, entries, assignment, others)):
+            by_student: dict[object, list[tuple[Entry, Origin]]] = defaultdict(list)
+            for entry, owner in zip(entries, _owners(path, entries, assignment, others, is_known)):
                 if isinstance(owner, str):
                     download.unused.append((str(entry.path), owner))
                 else:
-                    by_student.setdefault(owner.student, []).append((entry, owner))
+                    by_student[owner.student].append((entry, owner))
             for files in by_student.values():
-                download.add(files)
-        if not download.submissions:
+                download.add(files, path)
+        if paths and not download.submissions:
             raise CourseError(f"No submission was found in {', '.join(map(str, paths))}.")
         yield download
 
 
 def in_folder(folder: Path, student: str) -> Submission:
     """The submission in a folder that is known to be this student's."""
-    download = Download()
-    download.add([(entry, Owner(student)) for entry in _within_limits(folder, walk(folder))])
-    return download.submissions[student]
+    download, entries = Download(), _within_limits(folder, walk(folder))
+    download.add([(entry, Origin(student)) for entry in entries], folder)
+    return download.submissions[0]
 
 
 def _entries(path: Path, others: set[str], open_zips: ExitStack) -> Iterator[Entry]:
@@ -117,7 +138,7 @@ def _entries(path: Path, others: set[str], open_zips: ExitStack) -> Iterator[Ent
     elif not path.is_file():
         raise CourseError(f"There is no file or folder {path}.")
     elif path.suffix.lower() != ".zip":
-        yield Entry(PurePosixPath(path.name), path.stat().st_size, path.read_bytes)
+        yield on_disk(path, path.name)
     else:
         try:
             archive = open_zips.enter_context(zipfile.ZipFile(path))
@@ -137,45 +158,41 @@ def _within_limits(path: Path, entries: Iterator[Entry]) -> list[Entry]:
 
 
 def _owners(
-    root: Path, entries: list[Entry], assignment: str, others: set[str]
-) -> Iterator[Owner | str]:
-    """For each entry its owner, or the reason why it has none."""
-    title = blackboard_title([entry.path.name for entry in entries], assignment)
-    above = (root if root.is_dir() else root.parent).absolute().parts
-    stems = Counter(_stem(e.path).casefold() for e in entries if may_hold_notebook(str(e.path)))
-    as_handed_out = re.compile(rf"({re.escape(assignment)}|untitled)(\W*(copy)?\W*\d*\W*)", re.I)
-    named = [lms_owner(entry.path.parts, title) for entry in entries]
-    # Canvas gives each file a number of its own. Names that share one only look like Canvas's.
-    uses = Counter(owner for owner in named if owner and owner.order)
-    for entry, owner in zip(entries, named):
-        parts, stem = entry.path.parts, _stem(entry.path)
-        whole = parts if root.suffix.lower() == ".zip" else above + parts
-        submitted = [
-            b
-            for a, b, c in zip(whole, whole[1:], whole[2:-1])
-            if (a, c) == ("submitted", assignment)
-        ]
+    root: Path,
+    entries: list[Entry],
+    assignment: str,
+    others: set[str],
+    is_known: Callable[[str], bool],
+) -> list[Origin | str]:
+    """For each entry its origin, or the reason why it has none."""
+    folder = (root if root.is_dir() else root.parent).absolute()
+    above = () if root.suffix.lower() == ".zip" else folder.parts
+    in_own_folder = bool(above) and is_known(folder.name)
+
+    def owner(entry: Entry, named: Origin | None) -> Origin | str | None:
+        parts = entry.path.parts
+        whole = above + parts
+        triples = zip(whole, whole[1:], whole[2:-1])
+        submitted = [b for a, b, c in triples if (a, c) == ("submitted", assignment)]
         if ".." in parts or entry.path.is_absolute():
-            yield "its path points outside the download"
-        elif "__MACOSX" in parts or entry.path.name.startswith("._"):
-            yield NOT_A_NOTEBOOK
-        elif submitted:
-            yield Owner(safe_id(submitted[0]))
-        elif owner and uses[owner] <= 1:
-            yield owner
-        elif assignment in parts[1:-1]:
-            yield Owner(safe_id(parts[parts.index(assignment, 1) - 1]))
-        elif others.intersection(parts[:-1]):
-            yield "it belongs to another assignment"
-        elif not may_hold_notebook(str(entry.path)):
-            yield NOT_A_NOTEBOOK
-        elif len(parts) > 1 and as_handed_out.fullmatch(stem):
-            yield Owner(safe_id(parts[-2]))
-        elif stems[stem.casefold()] > 1:  # perhaps two people, in two sections
-            yield Owner(safe_id("_".join((*parts[:-1], stem))))
-        else:
-            yield Owner(safe_id(stem))
+            return "its path points outside the download"
+        if "__MACOSX" in parts or entry.path.name.startswith("._"):
+            return NOT_A_NOTEBOOK
+        if submitted:
+            return Origin(safe_id(submitted[0]))
+        if named:
+            return named
+        if assignment in parts[1:-1]:
+            return Origin(safe_id(parts[parts.index(assignment, 1) - 1]))
+        if others.intersection(parts[:-1]):
+            return "it belongs to another assignment"
+        if not may_hold_notebook(str(entry.path)):
+            return NOT_A_NOTEBOOK
+        if len(parts) == 1 and in_own_folder and is_about_work(entry.path, assignment):
+            return Origin(safe_id(folder.name))
+        return None
 
-
-def _stem(path: PurePosixPath) -> str:
-    return re.sub(r"\.ipynb.*|\.zip$", "", path.name, flags=re.IGNORECASE)
+    found = list(map(owner, entries, origins([entry.path for entry in entries], assignment)))
+    unnamed = [entry.path for entry, each in zip(entries, found) if not each]
+    plain = plain_owners(unnamed, assignment, is_known)
+    return [each or Origin(safe_id(plain[entry.path])) for entry, each in zip(entries, found)]

@@ -1,37 +1,84 @@
 """What `svmcourse grade` prints when it is done."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from svmcourse.outputs.folder import OutputFolder, is_handout
+from svmcourse.outputs.folder import OutputFolder, is_handout, printable
 from svmcourse.outputs.pages import number
+from svmcourse.records.marks import Entry
 
 MOST_LINES = 40
 
 
-def summary(folder: OutputFolder) -> Iterator[str]:
-    """A small class is listed whole, and of a large one only those who need review."""
-    review = [row for row in folder.rows if row.status != "graded"]
-    listed = folder.rows if len(folder.rows) <= MOST_LINES else review
-    width = max((len(row.student) for row in listed), default=0)
-    for row in listed:
-        score = f"{number(row.auto_score):>5} / {number(row.auto_max)}" + "  late" * row.late
-        cause = f"needs review: {_printable(row.note)}"
-        yield f"  {row.student:{width}}  {score if row.status == 'graded' else cause}"
+@dataclass
+class Run:
+    """What one `svmcourse grade` did."""
+
+    folder: OutputFolder
+    before: dict[str, Entry]
+    after: dict[str, Entry] = field(default_factory=dict)
+    graded: set[str] = field(default_factory=set)
+    remarks: list[str] = field(default_factory=list)
+
+
+def summary(run: Run) -> Iterator[str]:
+    folder = run.folder
+    yield from _students(folder)
     unused = [(name, reason) for name, reason in folder.unused[:MOST_LINES] if not is_handout(name)]
     for name, reason in unused:
-        yield f"Not used: {_printable(name)} ({reason})"
+        yield f"Not used: {printable(name)} ({reason})"
     if len(folder.unused) > len(unused):
         yield f"The report lists all {len(folder.unused)} files that were not used."
+    yield from moved(run.before, run.after)
+    yield from map(printable, run.remarks)
+    yield from _not_handed_out(folder)
     yield from sorted(folder.warnings)
-    yield (
-        f"{folder.assignment}: {folder.graded_now} graded, "
-        f"{len(folder.rows) - folder.graded_now} unchanged; {len(review)} to review."
-    )
+    yield f"{folder.assignment}: {folder.tally}."
+    judged = {row.student for row in folder.rows if row.status == "graded"}
+    yield f"In this run: {len(judged & run.graded)} graded, {len(judged - run.graded)} unchanged."
     yield f"Marks:    {folder.path / 'grades.csv'}"
     yield f"Feedback: {folder.path / 'feedback'}"
     yield f"Report:   {folder.path / 'report.html'}"
 
 
-def _printable(text: str) -> str:
-    """A student's file name must not steer the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in text)
+def moved(before: dict[str, Entry], after: dict[str, Entry]) -> Iterator[str]:
+    """Whose automatic marks are not what they were, and whose marks by hand are in doubt."""
+    for student, entry in after.items():
+        if not (old := before.get(student)) or not old.result_folder:
+            continue
+        was, now = ({name: e.cells[name].automatic for name in e.automatic} for e in (old, entry))
+        if changed := [name for name in now if was.get(name) != now[name]]:
+            steps = (_step(n.removeprefix("test_"), was.get(n), now[n]) for n in changed)
+            totals = [each.total(each.automatic) for each in (old, entry)]
+            yield _step(f"Moved: {student}", *totals) + f" ({', '.join(steps)})" * (
+                None not in totals
+            )
+    for student, entry in after.items():
+        if entry.awaiting:
+            yield f"Awaits another look: {student} ({', '.join(entry.awaiting)})"
+
+
+def _step(name: str, before: float | None, after: float | None) -> str:
+    return f"{name} {number(before) or 'none'} -> {number(after) or 'none'}"
+
+
+def _students(folder: OutputFolder) -> Iterator[str]:
+    """A small class is listed whole, and of a large one only those who need review."""
+    small = len(folder.rows) <= MOST_LINES
+    listed = [row for row in folder.rows if small or row.status != "graded"]
+    width = max((len(row.student) for row in listed), default=0)
+    for row in listed:
+        score = f"{number(row.auto_score):>5} / {number(row.auto_max)}" + "  late" * row.late
+        cause = f"needs review: {row.note}"
+        yield f"  {row.student:{width}}  {score if row.status == 'graded' else cause}"
+
+
+def _not_handed_out(folder: OutputFolder) -> Iterator[str]:
+    lacking = [e.result.not_handed_out for e in folder.entries.values() if e.result]
+    if exercises := Counter(name for names in lacking for name in names):
+        yield (
+            f"{sum(map(bool, lacking))} of {len(lacking)} notebooks come from an earlier hand-out, "
+            f"which lacked {', '.join(exercises)}. Each row's note says so. Grade them with the "
+            "lesson as it was handed out, or hand it out again."
+        )

@@ -26,8 +26,10 @@ def export(
     others = [name for name in course.assignments if name != assignment]
     sheet = read_sheet(into, assignment, others, column)
     with AssignmentBook.open(course, assignment) as book:
-        marks = {student: book.marks(student) for student in sorted(book.lms_ids)}
-        people = _match(book.lms_ids, sheet.people)
+        marks = book.entries()
+        people = _match(
+            {s: e.attempt.lms_id if e.attempt else None for s, e in marks.items()}, sheet.people
+        )
     maximum, decimal_mark = out_of or sheet.out_of(), sheet.decimal_mark()
     report, entered = [], 0
     for student, own in marks.items():

@@ -1,128 +1,314 @@
-"""The one place that writes marks to nbgrader's gradebook, and reads them back."""
+"""One assignment's marks: the one place that writes them to the gradebook, and reads them back."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
 
-from nbformat.v4 import new_notebook
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Row, Select, bindparam, insert, select, update
+from sqlalchemy.orm import Session
 
 from svmcourse.course import Course
 from svmcourse.engine.results import Result
 from svmcourse.errors import CourseError
-from svmcourse.intake.downloads import Submission
+from svmcourse.records import deadlines
+from svmcourse.records.database import Records
+from svmcourse.records.history import History, histories
+from svmcourse.records.marks import CellMark, Entry, Recipient, version_of
+from svmcourse.records.people import People
+from svmcourse.records.tables import Answer, Standing
+from svmcourse.records.teams import whose_work
+
+# A class has tens of thousands of these rows, which would be slow as objects.
+GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
+SUBMISSIONS, NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+_SET_GRADE = update(GRADES).where(GRADES.c.id == bindparam("row"))
+_SET_COMMENT = update(COMMENTS).where(COMMENTS.c.id == bindparam("row"))
 
 
-@dataclass(frozen=True)
-class Marks:
-    """A student's marks as they stand, with the work of markers. None is a score not known."""
-
-    scores: dict[str, float | None]  # by the grade_id of the cell that holds them
-    maxima: dict[str, float]
-    written: list[str]  # the cells that a person marks
-    comments: dict[str, str]
-    late: bool
-    penalty: float
-
-    @property
-    def automatic(self) -> list[str]:
-        return [name for name in self.scores if name not in self.written]
-
-    @property
-    def status(self) -> str:
-        return "needs_review" if self.total(self.automatic) is None else "graded"
-
-    def total(self, cells: list[str]) -> float | None:
-        known = [score for name in cells if (score := self.scores[name]) is not None]
-        return round(sum(known), 4) if len(known) == len(cells) else None
-
-    def maximum(self, cells: list[str]) -> float:
-        return sum(self.maxima[name] for name in cells)
+class AnswerChanged(CourseError):
+    """A mark was meant for an answer that is no longer the one that counts."""
 
 
 class AssignmentBook:
-    """The gradebook's pages for one assignment."""
-
-    def __init__(self, course: Course, assignment: str, gradebook: api.Gradebook) -> None:
-        self._course, self._assignment, self._gradebook = course, assignment, gradebook
-        notebook = gradebook.find_notebook(assignment, assignment)
+    def __init__(self, records: Records, assignment: str) -> None:
+        self.records, self.assignment, self.db = records, assignment, records.db
+        try:
+            notebook = records.gradebook.find_notebook(assignment, assignment)
+        except api.MissingEntry as error:
+            raise CourseError(f"{assignment} has not been graded yet.") from error
+        self._notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
         graded = [*notebook.grade_cells, *notebook.task_cells]
+        answered = [*notebook.solution_cells, *notebook.task_cells]
         self._maxima = {cell.name: cell.max_score for cell in graded}
-        self._names = {cell.id: cell.name for cell in (*graded, *notebook.solution_cells)}
-        by_hand = {cell.name for cell in (*notebook.solution_cells, *notebook.task_cells)}
-        self._written = [name for name in self._maxima if name in by_hand]
+        self._graded = {cell.id: cell.name for cell in graded}
+        self._answered = {cell.id: cell.name for cell in answered}
+        self._plugin_rule = deadlines.plugin_rule(records.course)
+        self.zone = deadlines.zone(records.course)
 
     @classmethod
     @contextmanager
     def open(cls, course: Course, assignment: str) -> Iterator["AssignmentBook"]:
-        try:
-            with api.Gradebook(course.db_url, course.coursedir.course_id) as gradebook:
-                yield cls(course, assignment, gradebook)
-        except api.MissingEntry as error:
-            raise CourseError(f"{assignment} has not been graded yet: {error}") from error
-        except DatabaseError as error:
-            raise CourseError(f"The gradebook cannot be used: {error.orig}") from error
+        with Records.open(course) as records:
+            yield cls(records, assignment)
 
-    @cached_property
-    def lms_ids(self) -> dict[str, str | None]:
-        """The students who have handed this assignment in, each with their number in the LMS."""
-        submissions = self._gradebook.assignment_submissions(self._assignment)
-        return {each.student_id: each.student.lms_user_id for each in submissions}
+    def transaction(self) -> AbstractContextManager[Session]:
+        return self.records.transaction()
 
-    def record(self, submission: Submission, result: Result, earlier: Result | None) -> None:
-        """Enter the automatic marks. Those of a marker, and their comments, stay."""
-        gradebook, student = self._gradebook, submission.student
-        if not (row := gradebook.db.get(api.Student, student)):
-            gradebook.db.add(row := api.Student(id=student))
-        row.lms_user_id = submission.lms_id or row.lms_user_id
-        dated = {"timestamp": submission.timestamp} if submission.timestamp else {}
-        gradebook.db.flush()
-        with gradebook.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
-            handed_in = gradebook.update_or_create_submission(self._assignment, student, **dated)
-        notebook = self._notebook(handed_in)
+    def entries(self) -> dict[str, Entry]:
+        """Each piece of work, by the id under which it was handed in."""
+        with self.records.snapshot():
+            known = histories(self.db, self.assignment)
+            entries, people = self._entries(known), People(self.db)
+            work = whose_work(known, entries)
+            recipients = defaultdict(list)
+            for person, holder in sorted(work.items()):
+                own = entries[person].attempt if person in entries else None
+                number = known[person].standing.participant if person in known else ""
+                lms_id = (
+                    (own and own.lms_id)
+                    or number
+                    or min(people.known(person, "canvas"), default="")
+                )
+                recipients[holder].append(Recipient(person, people.name(person), lms_id))
+        return {s: replace(entry, recipients=recipients[s]) for s, entry in entries.items()}
+
+    def entry(self, student: str) -> Entry:
+        """One piece of work, without its recipients, which take the whole class to work out."""
+        with self.records.snapshot():
+            entries = self._entries(histories(self.db, self.assignment, student), student)
+        if student not in entries:
+            raise CourseError(f"{student} has handed nothing in for {self.assignment}.")
+        return entries[student]
+
+    def by_person(self) -> dict[str, Entry]:
+        """A group's entry stands under each of its members."""
+        return {person: entry for entry in self.entries().values() for person in entry.members}
+
+    def give_mark(
+        self, student: str, cell: str, version: str, score: float | None, comment: str | None = None
+    ) -> None:
+        """Enter a mark by hand for this version of the answer. A comment of None stays as it is."""
+        with self.transaction() as db:
+            mark = self.entry(student).cells[cell]
+            if mark.version != version:
+                raise AnswerChanged(f"{cell} has changed since it was shown. Look at it again.")
+            if score is not None and not 0 <= score <= mark.maximum:
+                raise CourseError(f"{cell} takes a mark from 0 to {mark.maximum:g}, not {score:g}.")
+            waits = score is None and mark.automatic is None
+            db.execute(
+                _SET_GRADE, {"row": mark.id, "manual_score": score, "needs_manual_grade": waits}
+            )
+            forget = {"marked_version": None, "marked_score": None}
+            db.execute(update(Answer).where(Answer.grade_id == mark.id).values(forget))
+            for row in self.rows(COMMENTS, student) if comment is not None else []:
+                if self._answered[row.cell_id] == cell:
+                    db.execute(_SET_COMMENT, {"row": row.id, "manual_comment": comment or None})
+            self.settle(student)
+
+    def record(self, history: History, result: Result, fingerprint: str) -> None:
+        """Enter the counting attempt's automatic marks. Those of a marker, and comments, stay."""
+        standing, attempt = history.standing, history.counting
+        assert attempt
         scores = {outcome.test: outcome.score for outcome in result.outcomes}
         scores |= {question: 0.0 for question, text in result.written.items() if text == ""}
-        for grade in notebook.grades:
-            name = self._names[grade.cell_id]
-            grade.auto_score = scores.get(name)
-            if grade.manual_score is None:
-                grade.needs_manual_grade = grade.auto_score is None
-            elif not earlier:
-                grade.needs_manual_grade = True
-            elif earlier.answers.get(name) != result.answers.get(name):
-                grade.needs_manual_grade = True
-                result.notes.append(f"{name} has changed since it was marked; its mark was kept.")
-        for comment in notebook.comments:
-            blank = result.written.get(self._names[comment.cell_id]) == ""
-            comment.auto_comment = "No response." if blank else None
-        if not result.judged or (earlier and not earlier.judged):
-            notebook.flagged = not result.judged
-        needs_penalty = handed_in.total_seconds_late > 0 or notebook.late_submission_penalty
-        gradebook.db.commit()
-        if needs_penalty:
-            self._assign_late_penalty(student)
+        with self.transaction() as db:
+            rows = self.rows(GRADES, standing.student)
+            ours = select(Answer).where(Answer.grade_id.in_([row.id for row in rows]))
+            answers, changes = {answer.grade_id: answer for answer in db.scalars(ours)}, []
+            for row in rows:
+                name = self._graded[row.cell_id]
+                score, maximum = scores.get(name), self._maxima[name]
+                version = version_of(result, name, score, maximum, attempt.content)
+                if not (answer := answers.get(row.id)):
+                    db.add(answer := Answer(grade_id=row.id, version=version))
+                given_for = answer.marked_version if _awaits(row) else answer.version
+                moved = _is_marked(row) and given_for != version
+                answer.version, answer.out_of = version, maximum
+                answer.marked_version = given_for if moved else None
+                answer.marked_score = row.manual_score if moved else None
+                waits = moved or (score is None and row.manual_score is None)
+                waits |= (row.manual_score or 0) > maximum
+                changes.append({"row": row.id, "auto_score": score, "needs_manual_grade": waits})
+            db.execute(_SET_GRADE, changes)
+            blank = {question for question, text in result.written.items() if text == ""}
+            remarks = [
+                {"row": row.id, "auto_comment": remark}
+                for row in self.rows(COMMENTS, standing.student)
+                if (remark := "No response." if self._answered[row.cell_id] in blank else None)
+                != row.auto_comment
+            ]
+            if remarks:
+                db.execute(_SET_COMMENT, remarks)
+            unjudged = [row for row in rows if row.auto_score is None and self._is_test(row)]
+            if not result.judged or unjudged:  # any other flag is a marker's own
+                self._set(NOTEBOOKS, rows[0].notebook_id, flagged=not result.judged)
+            standing.graded_id, standing.graded_with = attempt.id, fingerprint
+            standing.result = self.records.store.keep_result(result)
+            standing.reusable = bool(result.fingerprint)
 
-    def marks(self, student: str) -> Marks:
-        handed_in = self._gradebook.find_submission(self._assignment, student)
-        notebook = self._notebook(handed_in)
-        scores = {
-            self._names[grade.cell_id]: None
-            if grade.manual_score is None and grade.auto_score is None
-            else grade.score
-            for grade in notebook.grades
-        }
-        comments = {self._names[c.cell_id]: c.manual_comment or "" for c in notebook.comments}
-        late, penalty = handed_in.total_seconds_late > 0, notebook.late_submission_penalty or 0.0
-        return Marks(scores, self._maxima, self._written, comments, late, penalty)
+    def settle(self, student: str | None = None) -> None:
+        """Put the time and the rule's penalty in nbgrader's columns, for formgrader to read."""
+        with self.transaction() as db:
+            known = histories(db, self.assignment, student)
+            entries = self._entries(known, student)
+            for row in self.submissions(student):
+                if history := known.get(row.student_id):
+                    entry, standing = entries[row.student_id], history.standing
+                    if row.timestamp == standing.time_written != entry.lateness.time:
+                        standing.time_written = entry.lateness.time
+                        self._set(SUBMISSIONS, row.id, timestamp=standing.time_written)
+                    if entry.lateness.by_hand is None:
+                        standing.penalty_written = entry.penalty or None
+                        if row.penalty != standing.penalty_written:
+                            self.set_penalty(row, standing.penalty_written)
 
-    def _notebook(self, handed_in: api.SubmittedAssignment) -> api.SubmittedNotebook:
-        notebooks = handed_in.notebooks
-        return next(n for n in notebooks if len(notebooks) == 1 or n.name == self._assignment)
+    def set_penalty(self, submission: Row[Any], penalty: float | None) -> None:
+        self._set(NOTEBOOKS, submission.notebook_id, late_submission_penalty=penalty)
 
-    def _assign_late_penalty(self, student: str) -> None:
-        where = {"assignment": self._assignment, "notebook": self._assignment, "student": student}
-        resources = {"nbgrader": where | {"db_url": self._course.db_url}}
-        AssignLatePenalties(config=self._course.config).preprocess(new_notebook(), resources)
+    def set_submission(self, submission: Row[Any], **values: object) -> None:
+        self._set(SUBMISSIONS, submission.id, **values)
+
+    def open_submissions(self, standings: Collection[Standing]) -> None:
+        """Make nbgrader's rows for those who have none. Its own method commits for each."""
+        present = {row.student_id for row in self.submissions()}
+        new: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        for standing in (each for each in standings if each.student not in present):
+            submission, notebook = api.new_uuid(), api.new_uuid()
+            seconds, standing.early_extension = standing.early_extension, None
+            standing.graded_id = standing.time_written = standing.penalty_written = None
+            new[SUBMISSIONS].append(
+                {
+                    "id": submission,
+                    "assignment_id": self.assignment_id,
+                    "student_id": standing.student,
+                    "extension": timedelta(seconds=seconds) if seconds else None,
+                }
+            )
+            own = {"id": notebook, "assignment_id": submission, "notebook_id": self._notebook_id}
+            new[NOTEBOOKS].append(own)
+            for table, cells in ((GRADES, self._graded), (COMMENTS, self._answered)):
+                new[table] += [{"notebook_id": notebook, "cell_id": cell} for cell in cells]
+        for table, rows in new.items():
+            if rows:
+                self.db.execute(insert(table), rows)
+
+    def submissions(self, student: str | None = None) -> list[Row[Any]]:
+        penalty = NOTEBOOKS.c.late_submission_penalty.label("penalty")
+        query = select(SUBMISSIONS, NOTEBOOKS.c.id.label("notebook_id"), penalty)
+        return list(self.db.execute(self._of(query.select_from(NOTEBOOKS), student)))
+
+    def rows(self, table: Any, student: str | None = None) -> list[Row[Any]]:
+        """Grades, each with what we know of its answer, or comments."""
+        query = select(table, SUBMISSIONS.c.student_id).select_from(table)
+        if table is GRADES:
+            query = query.add_columns(Answer.__table__).outerjoin(
+                Answer, Answer.grade_id == table.c.id
+            )
+        # nbgrader's index starts with the cell, so without the cells every row would be scanned.
+        cells = table.c.cell_id.in_(self._graded if table is GRADES else self._answered)
+        query = query.join(NOTEBOOKS, NOTEBOOKS.c.id == table.c.notebook_id).where(cells)
+        return list(self.db.execute(self._of(query, student)))
+
+    def _of(self, query: Select[Any], student: str | None) -> Select[Any]:
+        query = query.join(SUBMISSIONS, SUBMISSIONS.c.id == NOTEBOOKS.c.assignment_id).where(
+            NOTEBOOKS.c.notebook_id == self._notebook_id,
+            SUBMISSIONS.c.assignment_id == self.assignment_id,
+        )
+        return query.where(SUBMISSIONS.c.student_id == student) if student else query
+
+    def _set(self, table: Any, row: str, **values: object) -> None:
+        self.db.execute(update(table).where(table.c.id == row).values(values))
+
+    def _is_test(self, grade: Row[Any]) -> bool:
+        return self._graded[grade.cell_id] not in self._answered.values()
+
+    def _entries(self, known: dict[str, History], student: str | None = None) -> dict[str, Entry]:
+        grades: dict[str, dict[str, Row[Any]]] = defaultdict(dict)
+        for row in self.rows(GRADES, student):
+            grades[row.student_id][row.cell_id] = row
+        comments: dict[str, dict[str, str]] = defaultdict(dict)
+        for row in self.rows(COMMENTS, student):
+            comments[row.student_id][self._answered[row.cell_id]] = row.manual_comment or ""
+        due = self.db.scalar(select(api.Assignment.duedate).filter_by(id=self.assignment_id))
+        stated = self.records.setting(f"late rule:{self.assignment}")
+        maximum = sum(self._maxima.values())
+        rule = deadlines.stated_rule(stated, maximum) if stated else self._plugin_rule
+        checks = self.records.setting(f"checks:{self.assignment}")
+
+        def entry(row: Row[Any]) -> Entry:
+            name, own = row.student_id, grades[row.student_id]
+            cells = {
+                self._graded[cell]: self._cell(own[cell]) for cell in self._graded if cell in own
+            }
+            lateness = deadlines.Lateness(
+                rule, row.timestamp, due, row.extension, False, row.penalty
+            )
+            history = known.get(name)
+            if not history or not history.counting:  # graded by nbgrader's own engine
+                return Entry(name, cells, comments[name], lateness)
+            standing, attempt = history.standing, history.described(history.counting, self.zone)
+            lateness = replace(
+                lateness,
+                time=attempt.time
+                if row.timestamp in (None, standing.time_written)
+                else row.timestamp,
+                flagged=attempt.late,
+                by_hand=None if row.penalty == standing.penalty_written else row.penalty,
+            )
+            outdated = (
+                standing.graded_id != standing.attempt_id
+                or (attempt.kept and standing.graded_with != checks)
+                or any(
+                    own[c].out_of != self._maxima[self._graded[c]]
+                    for c in own
+                    if attempt.kept or self._is_test(own[c])
+                )
+            )
+            return Entry(
+                name,
+                cells,
+                comments[name],
+                lateness,
+                attempt,
+                override=standing.override,
+                outdated=outdated,
+                questions=history.questions(lateness),
+                result_folder=self.records.store.result_folder(standing.result)
+                if standing.result
+                else None,
+            )
+
+        rows = sorted(self.submissions(student), key=lambda row: row.student_id)
+        return {row.student_id: entry(row) for row in rows}
+
+    def _cell(self, row: Row[Any]) -> CellMark:
+        name = self._graded[row.cell_id]
+        maximum = self._maxima[name]
+        return CellMark(
+            id=row.id,
+            name=name,
+            written=not self._is_test(row),
+            maximum=maximum,
+            automatic=row.auto_score,
+            by_hand=row.manual_score,
+            extra=row.extra_credit or 0.0,
+            version=row.version or "",
+            awaiting=_awaits(row) or (row.manual_score or 0) > maximum,
+        )
+
+
+def _is_marked(grade: Row[Any]) -> bool:
+    return grade.manual_score is not None or bool(grade.extra_credit)
+
+
+def _awaits(grade: Row[Any]) -> bool:
+    """nbgrader's flag is the state, so that saving the mark in formgrader ends it.
+
+    A script that sets a score and leaves the flag alone has given a new mark too.
+    """
+    unchanged = grade.marked_version is not None and grade.manual_score == grade.marked_score
+    return bool(grade.needs_manual_grade and unchanged and _is_marked(grade))

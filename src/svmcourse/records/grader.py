@@ -1,0 +1,143 @@
+"""Grades what the records hold, and enters the results. Every command that grades uses it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+
+from tqdm import tqdm
+
+from svmcourse.cells import Notebook
+from svmcourse.engine.grading import fingerprint
+from svmcourse.engine.lesson import Lesson
+from svmcourse.engine.results import Result
+from svmcourse.engine.workers import Workers, on_cluster, on_this_machine
+from svmcourse.errors import CourseError
+from svmcourse.intake.downloads import Submission, digest
+from svmcourse.records import mirrors
+from svmcourse.records.attempts import known_contents, stored_uploads
+from svmcourse.records.gradebook import AssignmentBook
+from svmcourse.records.history import histories
+from svmcourse.records.marks import Entry
+from svmcourse.uploads import Upload
+
+Graded = Future[tuple[Result, Notebook]]
+
+
+class Grader:
+    """Grades counting attempts from the store. No worker starts unless there is work for it."""
+
+    def __init__(
+        self,
+        book: AssignmentBook,
+        lesson: Lesson,
+        stack: ExitStack,
+        jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> None:
+        self._book, self._lesson, self._course = book, lesson, book.records.course
+        self._stack, self._jobs, self._scheduler = stack, jobs, scheduler
+        self._tried: dict[str, Graded] = {}
+        self._not_kept: list[str] = []  # those whose files we lack, so that their marks stand
+
+    @cached_property
+    def _workers(self) -> Workers:
+        if self._scheduler:
+            return self._stack.enter_context(on_cluster(self._lesson, self._scheduler))
+        return self._stack.enter_context(on_this_machine(self._lesson, self._jobs))
+
+    def refuse_another_lesson(self, submissions: list[Submission]) -> None:
+        """Before anything is recorded, grade until it is plain that each path is this lesson's."""
+        known, by_path = known_contents(self._book), defaultdict(list)
+        for submission in submissions:
+            by_path[submission.source].append(submission)
+        for path, own in by_path.items():
+            new = (uploads for each in own if digest(uploads := each.uploads()) not in known)
+            lessons: Counter[str] = Counter()
+            for result in self._trials(new) if len(own) > 1 else []:
+                lessons[result.other_lesson] += result.judged or bool(result.other_lesson)
+                if 2 * lessons[""] >= lessons.total() + 2:
+                    break
+            del lessons[""]
+            if lessons.total() > max(1, len(own) / 2):
+                raise CourseError(
+                    f"{path} holds {lessons.most_common(1)[0][0]}, and not {self._lesson.name}: "
+                    f"{lessons.total()} of its {len(own)} submissions are of another lesson. "
+                    "Nothing was changed."
+                )
+
+    def _trials(self, submissions: Iterator[list[Upload]]) -> Iterator[Result]:
+        running: list[Graded] = []
+        for uploads in submissions:
+            running.append(self._workers.submit(uploads))
+            if len(self._tried) < 8 * self._workers.count:
+                self._tried[fingerprint(self._lesson, uploads)] = running[-1]
+            if len(running) >= 2 * self._workers.count - 1:
+                yield running.pop(0).result()[0]
+        yield from (each.result()[0] for each in running)
+
+    def bring_up_to_date(self, forced: set[str]) -> Iterator[Entry]:
+        """Grade everyone whose marks are not those of their counting attempt and these checks."""
+        book, name = self._book, self._lesson.name
+        book.records.set(f"checks:{name}", self._lesson.fingerprint)
+        entries = book.entries()
+        self._recipients = {student: entry.recipients for student, entry in entries.items()}
+        with book.records.snapshot() as db:
+            due = [
+                history.counting
+                for student, history in histories(db, name).items()
+                if history.counting
+                and (entry := entries.get(student))
+                and (
+                    student in forced
+                    or entry.outdated
+                    or not history.standing.reusable
+                    or not entry.result
+                    or not mirrors.marked_file(self._course, name, student).exists()
+                )
+            ]
+            db.expunge_all()
+        running: list[tuple[Graded, str]] = []
+        with tqdm(desc="Grading", total=len(due), delay=5, mininterval=1) as progress:
+
+            def finished(keep_running: int) -> Iterator[Entry]:
+                while len(running) > keep_running:
+                    done = wait([each for each, _ in running], return_when=FIRST_COMPLETED).done
+                    ready = [each for each in running if each[0] in done]
+                    running[:] = [each for each in running if each[0] not in done]
+                    yield from self._record([(s, *graded.result()) for graded, s in ready])
+                    progress.update(len(ready))
+
+            for attempt in due:
+                if (uploads := stored_uploads(book.records.store, attempt)) is None:
+                    self._not_kept.append(attempt.student)
+                    continue
+                tried = self._tried.pop(fingerprint(self._lesson, uploads), None)
+                running.append((tried or self._workers.submit(uploads), attempt.student))
+                yield from finished(3 * self._workers.count)  # memory does not grow with the class
+            yield from finished(0)
+
+    def _record(self, results: list[tuple[str, Result, Notebook]]) -> list[Entry]:
+        """A run that is killed before the commit does these students again."""
+        book, name = self._book, self._lesson.name
+        with book.transaction() as db:
+            for student, result, marked in results:
+                mirrors.write_marked(self._course, name, student, marked)
+                book.record(histories(db, name, student)[student], result, self._lesson.fingerprint)
+            entries = [book.entry(student) for student, _, _ in results]
+        return [replace(entry, recipients=self._recipients[entry.student]) for entry in entries]
+
+    def finish(self) -> dict[str, Entry]:
+        self._book.settle()
+        entries = self._book.entries()
+        mirrors.refresh(self._book, entries)
+        return entries
+
+    def remarks(self) -> Iterator[str]:
+        if self._not_kept:
+            yield (
+                "Not graded again, as their files are lost or were graded before files were kept: "
+                f"{', '.join(sorted(self._not_kept))}. Give their download again."
+            )

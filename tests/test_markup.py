@@ -87,10 +87,9 @@ def test_a_dollar_in_code_or_escaped_is_a_dollar(typed):
     assert page(typed).text.strip() == "$a$"
 
 
-def test_tags_that_format_text_count():
-    html = page('x<sub>i</sub><br><span style="position: fixed">red</span></div></div> after')
-    assert html.sub.text == "i" and html.br and html.span.attrs == {}
-    assert "after" in html.div.text
+def test_only_tags_that_carry_meaning_count():
+    html = page("x<sub>i</sub><br><b>bold</b></div>")
+    assert html.sub.text == "i" and html.br and html.text.strip() == "xi<b>bold</b></div>"
 
 
 @pytest.mark.parametrize(

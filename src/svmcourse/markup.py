@@ -56,14 +56,14 @@ _FORMULA = re.compile(
 _MARK = "\ue000"  # of private use; it stands on either side of the number of what was taken out
 _PLACE = re.compile(f"{_MARK}([0-9]+){_MARK}")
 _TAG = re.compile(
-    r"""</?(?P<name>\w+)
-    (?:\s+(?:align|alt|border|class|color|colspan|face|height|href|rowspan|size|src|style|title|width)
-    \s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))*\s*/?>""",
+    r"""<br\s*/?> | </?su[bp]>
+    | (?P<img><img(?:\s+(?:align|alt|height|src|style|title|width)
+    \s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'>]+))+\s*/?>)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
-_HTML = """a b blockquote br center code del div em font h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark
-    ol p pre s small span strong sub sup table tbody td th thead tr tt u ul"""
+_HTML = """a blockquote br code em h1 h2 h3 h4 h5 h6 hr img li ol p pre s strong sub sup table tbody
+    td th thead tr ul"""
 _MATHML = """math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot
     mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 _MATHML_ATTRIBUTES = """accent accentunder columnspan depth display displaystyle form height largeop
@@ -131,11 +131,10 @@ class _Text:
         return f"<em>[A picture that cannot be shown here: {escape(named)}]</em>"
 
     def tag(self, typed: str) -> str:
-        """A tag that formats text counts. Any other is text, and so is `a<b and c>d`."""
-        found = _TAG.fullmatch(typed)
-        if not found or (name := found["name"].lower()) not in _HTML.split():
+        """HTML is text, but for the few tags without which an answer would read differently."""
+        if not (found := _TAG.fullmatch(typed)):
             return self.typeset(escape(typed))
-        if name != "img":
+        if not found["img"]:
             return typed
         given = {key.lower(): unescape("".join(v)) for key, *v in _ATTRIBUTE.findall(typed)}
         return self.picture(given.get("src", ""), given.get("alt", ""), given.get("width", ""))
@@ -195,9 +194,7 @@ def _cleaner() -> "Cleaner":
             return value if value.startswith(("https://", "http://", "mailto:")) else None
         return value
 
-    spans = {"colspan", "rowspan"}
     attributes = {"a": {"href"}, "img": {"src", "alt", "width"}, "ol": {"start"}}
-    attributes |= {"td": spans, "th": spans}
     attributes |= dict.fromkeys(_MATHML.split(), set(_MATHML_ATTRIBUTES.split()))
     return Cleaner(
         tags={*_HTML.split(), *_MATHML.split()},

@@ -147,5 +147,5 @@ def test_a_marker_uses_formgrader_and_no_markup_of_a_student_runs(course, server
     course.grade("in")
     assert table(course.out / "grades.csv")["markup"]["manual_score"] == "3"
     page.set_content((course.out / "feedback" / "markup.html").read_text(encoding="utf-8"))
-    expect(page.get_by_text("Written questions: 3 of 4")).to_be_visible()
+    expect(page.get_by_role("cell", name="1.5 / 2")).to_have_count(2)
     assert page.evaluate("window.forged") is None

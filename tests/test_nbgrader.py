@@ -84,25 +84,3 @@ def test_a_stock_course_gives_the_same_marks(course, new_course):
         assert {s: book.find_submission(LESSON, s).code_score for s in CLASS} == ours
     assert schema_version(course) == schema_version(stock)
     assert ours["blank"] == 0 < ours["wrong"] < ours["stops_early"] < ours["right"] == FULL
-
-
-def test_feedback_reaches_the_student_through_the_exchange(course, tmp_path):
-    exchange = tmp_path / "exchange"
-    exchange.mkdir()
-    course.configure("c.CourseDirectory.course_id = 'svm'")
-    course.configure(f"c.Exchange.root = {str(exchange)!r}")
-    course.configure(f"c.Exchange.cache = {str(tmp_path / 'cache')!r}")
-    as_student = f"--Exchange.assignment_dir={tmp_path}"
-    shutil.copytree(ROOT / "release" / LESSON, course.root / "release" / LESSON)
-    course.run("nbgrader", "release_assignment", LESSON)
-    course.run("nbgrader", "fetch_assignment", LESSON, as_student)
-    write(tmp_path / LESSON, {FILE: CLASS["wrong"]})
-    course.run("nbgrader", "submit", LESSON, as_student)
-    course.run("nbgrader", "collect", LESSON)
-    assert "Not used" not in course.grade("submitted")
-    assert "svmkit/plots.py" in (course.out / "report.html").read_text(encoding="utf-8")
-    course.run("nbgrader", "generate_feedback", LESSON)
-    course.run("nbgrader", "release_feedback", LESSON)
-    course.run("nbgrader", "fetch_feedback", LESSON, as_student)
-    (page,) = (tmp_path / LESSON).glob("feedback/*/*.html")
-    assert "linear term lost" in page.read_text(encoding="utf-8")

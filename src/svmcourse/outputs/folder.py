@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from svmcourse.engine.lesson import Lesson
-from svmcourse.engine.results import Result
 from svmcourse.errors import CourseError
 from svmcourse.files import read_tree, write_whole
 from svmcourse.intake.downloads import Unused
+from svmcourse.outputs.feedback import FeedbackWriter
 from svmcourse.outputs.pages import number, render
 from svmcourse.outputs.similar import CopiedWork
 from svmcourse.records.gradebook import AssignmentBook
@@ -68,6 +68,7 @@ class OutputFolder:
         self._made: dict[str, str] = {}
         self._students = {file.stem for file in path.glob("results/*.json")}
         self._require_ours()
+        self._feedback = FeedbackWriter(lesson.name, lesson.release)
         templates = read_tree(Path(__file__).parent / "templates")
         self._makers = hashlib.sha256(ascii((lesson.fingerprint, templates)).encode()).hexdigest()
 
@@ -117,7 +118,7 @@ class OutputFolder:
             table = io.StringIO()
             writer = csv.writer(table)
             writer.writerow(column.name for column in fields(Row))
-            writer.writerows(map(_spreadsheet_cell, asdict(row).values()) for row in self.rows)
+            writer.writerows(map(spreadsheet_cell, asdict(row).values()) for row in self.rows)
             write_whole(self.path / "grades.csv", table.getvalue())
             self._write_report()
             self._made[""] = self._stamp(sources, files)
@@ -137,8 +138,7 @@ class OutputFolder:
         )
 
     def _feedback_page(self, entry: Entry) -> str:
-        result = entry.result or Result("", [], [])
-        return render("feedback.html", row=self._row(entry), result=result, marks=entry)
+        return self._feedback.of(entry).html()
 
     def _write_report(self) -> None:
         copied = CopiedWork(self.lesson.release)
@@ -217,7 +217,7 @@ class OutputFolder:
         self._students.update(found.get("students", []))
 
 
-def _spreadsheet_cell(value: str | bool | float | None) -> str:
+def spreadsheet_cell(value: str | bool | float | None) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):  # an apostrophe keeps a spreadsheet from taking it for a formula

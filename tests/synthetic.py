@@ -33,7 +33,7 @@ def points(chosen, lesson=LESSON):
 
 
 FULL, WRITTEN = points(is_test), points(is_written)
-WITH_WRONG_Q = FULL - 4
+WITH_WRONG_Q = FULL - 2
 
 
 def blank(lesson=LESSON):

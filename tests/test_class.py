@@ -200,10 +200,6 @@ def test_only_what_depends_on_a_fault_is_lost(course, student):
     gradient = results.pop("dual_gradient")
     assert gradient["score"] == 0
     assert ONE_LOST[student][1] in gradient["message"]
-    fixed_data = results.pop("hard_margin_solution")
-    assert (
-        fixed_data["score"] == fixed_data["max_score"] or "dual_gradient" in fixed_data["message"]
-    )
     assert all(each["score"] == each["max_score"] for each in results.values()), results
 
 
@@ -233,11 +229,9 @@ def test_a_clean_notebook_has_no_note_and_a_blank_one_gets_zero(course):
     assert course.rows["blank"]["auto_score"] == course.rows["blank"]["manual_score"] == "0"
 
 
-def test_an_exercise_points_to_the_earlier_one_that_broke_it(course):
-    assert (
-        "builds on `dual_matrix`"
-        in exercises(course.out, "wrong_q")["hard_margin_solution"]["message"]
-    )
+def test_an_exercise_names_the_earlier_one_that_was_replaced(course):
+    result = exercises(course.out, "wrong_q")["hard_margin_solution"]
+    assert result["score"] == result["max_score"] and "right `dual_matrix`" in result["message"]
 
 
 def test_originals_are_unchanged(course):

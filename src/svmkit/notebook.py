@@ -1,36 +1,34 @@
 """The `check` of a lesson's notebook."""
 
+import base64
+import builtins
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from textwrap import fill
+from types import FunctionType
 from typing import Any
 
-from svmkit.display import show_picture
-from svmkit.judging import Check, Judge, checks_in
-from svmkit.limits import time_limit
-from svmkit.student import KernelStudent, Student
+from svmkit import saved, summary
+from svmkit.display import show_picture, show_png
+from svmkit.judging import Check, Judge, visible_checks
+from svmkit.kernel import Kernel
+from svmkit.limits import TimeIsUp, time_limit
+from svmkit.serving import describe_error
+from svmkit.student import KernelStudent, Student, explain_error
 from svmkit.verdicts import NOT_DONE, Verdict
-
-HOW_TO_HAND_IN = """\
-To hand in:
-  1. Answer the written questions: a person marks those.
-  2. Choose Kernel > Restart Kernel and Run All Cells, and read this list once more.
-  3. Save, then upload this .ipynb file (on JupyterHub: Submit, in the Assignment List)."""
-
 
 DEMO_SECONDS = 60
 
 
-def visible_checks(kit: str | None) -> dict[str, Check]:
-    if not kit:
-        return {}
-    # A lesson of format 1 has no kit of its own, and names a module of svmkit.
-    return checks_in(
-        import_module(f"{kit}.checks" if kit.endswith("_kit") else f"svmkit.checks.{kit}")
-    )
+class Interrupted(KeyboardInterrupt):
+    """Stops Run All as any interrupt does, without a traceback through the kit."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
 
 
 class Checker:
@@ -39,75 +37,134 @@ class Checker:
     def __init__(self, namespace: dict[str, Any], lesson: str | None = None) -> None:
         self._student, self._namespace, self._kit = KernelStudent(namespace), namespace, lesson
         self._checks: dict[str, Check] = visible_checks(lesson)
+        self._kernel = Kernel(namespace, self, self._checks)
         self._hints_given: Counter[str] = Counter()
 
     def __call__(self, exercise: str, given: dict[str, Any] | None = None, expect: Any = 0) -> None:
-        """Check one exercise. One that svmkit does not know brings its own worked example."""
+        """Check one exercise. One that the kit does not know brings its own worked example."""
         if given is not None:
 
             def worked_example(student: Student) -> None:
                 student.call(exercise, **given).expect(expect)
 
             self._checks[exercise] = worked_example
-        if exercise not in self._checks:
-            raise LookupError(f"{exercise!r} has no visible check: pass `given` and `expect`")
+        self._require(exercise)
         # The hidden check repeats this one, and a failure here would forfeit its partial credit.
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return
-        verdict = self._judge().verdict(exercise)
+        with self._judging() as judge:
+            verdict = judge.verdict(exercise)
         if verdict.credit == 1:
-            print(f"✓ {exercise} passes.")
-            return
-        # nbgrader's Validate button reports what goes to stderr, and Run All carries on.
-        if verdict.mistake == NOT_DONE:
+            remark = _wrapped(f"! {exercise}: {verdict.message}")
+            print(remark if judge.changed[exercise] else f"✓ {exercise} passes.")
+        elif verdict.mistake == NOT_DONE:
+            # nbgrader's Validate button reports what goes to stderr, and Run All carries on.
             print(f"○ {exercise} is not done yet: {verdict.evidence}", file=sys.stderr)
-            return
-        # JupyterLab would break a long line in the middle of a word or a number.
-        lines = [fill(line, 88, subsequent_indent=" " * 11) for line in verdict.message.split("\n")]
-        print("\n".join([f"✗ {exercise} does not pass yet.", *lines]), file=sys.stderr)
+        else:
+            self._explain(exercise, verdict)
+
+    def _explain(self, exercise: str, verdict: Verdict) -> None:
+        lines = [f"✗ {exercise} does not pass yet.", *verdict.message.split("\n")]
+        if replaced := self._kernel.replaced_data():
+            lines.append(
+                f"Note:      `{'` and `'.join(replaced)}` no longer holds the lesson's data, as a "
+                "cell has replaced or changed it. Run the data cell again, and then your answer."
+            )
+        print("\n".join(map(_wrapped, lines)), file=sys.stderr)
+        if verdict.drawing:
+            show_png(base64.b64decode(verdict.drawing), "What your function drew.")
         if verdict.picture:
             show_picture(verdict.picture, "Your result on this example, beside what should hold.")
 
     def ready(self, *exercises: str) -> bool:
         """Whether these exercises work well enough for a cell to build on. If not, it says so."""
-        judge = self._judge()
-        waiting = [name for name in exercises if judge.verdict(name).credit == 0]
+        with self._judging() as judge:
+            waiting = [name for name in exercises if judge.verdict(name).credit == 0]
         if waiting:
             print(f"This cell is waiting for: {', '.join(waiting)}. Run it again afterwards.")
         return not waiting
 
-    def demo(self, *exercises: str) -> Callable[[Callable[[], object]], Any]:
-        """Run the function below at once, if these exercises work. Its names stay its own."""
+    def demo(self, *exercises: str) -> Callable[[Any], Any]:
+        """Run the function below at once, if these exercises work.
 
-        def run(function: Callable[[], object]) -> Any:
+        It sees the lesson's own data and imports, whatever has become of those names, and it
+        leaves no name behind.
+        """
+
+        def run(function: FunctionType) -> Any:
             if self.ready(*exercises):
-                with time_limit(DEMO_SECONDS):
-                    function()
+                self._demonstrate(function)
+            if function.__name__ not in self._namespace:
+                self._kernel.passing.append(function.__name__)
             return self._namespace.get(function.__name__)
 
         return run
 
+    def _demonstrate(self, function: FunctionType) -> None:
+        names = self._namespace | self._kernel.course_names()
+        for name in names.keys() & vars(builtins):  # such as a variable called `sum`
+            del names[name]
+        try:
+            with self._judging(), time_limit(DEMO_SECONDS):
+                FunctionType(function.__code__, names)()
+        except TimeIsUp:
+            print(
+                f"✗ This cell was stopped after {DEMO_SECONDS} s. Does a loop of yours never end?",
+                file=sys.stderr,
+            )
+        except Exception as error:
+            report = describe_error(error, self._namespace)
+            cause = explain_error(report if "line" in report else describe_error(error, names))[0]
+            print(f"✗ This cell could not use your result. {cause}", file=sys.stderr)
+
     def hint(self, exercise: str) -> None:
-        """Show the hints so far for an exercise, and one more."""
-        hints = import_module(f"{self._kit}.hints").HINTS[exercise]
+        """Show an exercise's hints so far, and one more."""
+        self._require(exercise)
+        try:
+            hints = import_module(f"{self._kit}.hints").HINTS[exercise]
+        except (ModuleNotFoundError, KeyError):
+            print(f"There is no hint for {exercise}. Its check shows an example to work by hand.")
+            return
         self._hints_given[exercise] += 1
         for number, hint in enumerate(hints[: self._hints_given[exercise]], 1):
             print(fill(f"Hint {number} of {len(hints)}: {hint}", 88))
+        if self._hints_given[exercise] < len(hints):
+            print("Run this again for the next hint.")
 
     def summary(self) -> None:
-        """List what passes and what is left, and say how to hand in."""
-        judge = self._judge()
-        found = {name: judge.verdict(name) for name in self._checks}
-        for name, verdict in found.items():
-            print(_summary_line(name.ljust(max(map(len, found))), verdict))
-        passed = sum(verdict.credit == 1 for verdict in found.values())
-        print(f"\n{passed} of {len(found)} exercises pass.\n\n{HOW_TO_HAND_IN}")
+        """Say what the saved file gets, what is left, and how to hand in."""
+        if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+            return
+        with self._judging() as judge:
+            found = {name: judge.verdict(name).mistake for name in self._checks}
+            here = {n: (m and m.name, judge.changed.get(n)) for n, m in found.items()}
+            try:
+                file = saved.find(self._namespace, kit := self._kit or "")
+                tried = saved.rehearse(file, kit, self._kernel.prelude, self._student.endless)
+                lines = summary.of_saved_file(
+                    file.name, tried, here, saved.unanswered(saved.read(file))
+                )
+            except saved.NotTried as reason:
+                lines = summary.of_kernel(here, str(reason))
+        print("\n".join(lines))
 
-    def _judge(self) -> Judge:
-        return Judge(self._student, self._checks)
+    def _require(self, exercise: str) -> None:
+        if exercise not in self._checks:
+            known = ", ".join(self._checks)
+            raise LookupError(f"{exercise!r} has no visible check. This lesson has: {known}.")
+
+    @contextmanager
+    def _judging(self) -> Iterator[Judge]:
+        self._kernel.give_back_check()
+        try:
+            yield Judge(self._student, self._checks)
+        except KeyboardInterrupt as interrupt:
+            line = describe_error(interrupt, self._namespace).get("line")
+            raise Interrupted("Interrupted" + (f" at your line: {line}" if line else ".")) from None
 
 
-def _summary_line(name: str, verdict: Verdict) -> str:
-    if verdict.mistake is None:
-        return f"✓ {name}  passes"
-    return f"{'○' if verdict.mistake == NOT_DONE else '✗'} {name}  {verdict.mistake.name}"
+def _wrapped(line: str) -> str:
+    """JupyterLab would break a long line in the middle of a word or a number."""
+    return fill(
+        line, 88, subsequent_indent=" " * 11, break_long_words=False, break_on_hyphens=False
+    )

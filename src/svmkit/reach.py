@@ -38,6 +38,17 @@ def reach(namespace: dict[str, Any], name: str, replaced: list[str]) -> dict[str
     return {key: sorted(names) for key, names in found.items()} | _parameters(namespace.get(name))
 
 
+def behaviour(namespace: dict[str, Any], name: str) -> bytes:
+    """Changes when the function does, or a helper or a number that it uses."""
+    uses = reach(namespace, name, [])
+    functions = [namespace.get(each) for each in (name, *uses["functions"])]
+    codes = [code for function in functions for code in _own_code(function, namespace)]
+    constants = [c for code in codes for c in code.co_consts if not isinstance(c, CodeType)]
+    defaults = [getattr(function, "__defaults__", None) for function in functions]
+    values = [namespace[each] for each in uses["numbers"] + uses["arrays"]]
+    return ascii([[(c.co_code, c.co_names) for c in codes], constants, defaults, values]).encode()
+
+
 def _own_code(value: Any, namespace: dict[str, Any]) -> Iterator[CodeType]:
     for member in vars(value).values() if isinstance(value, type) else [value]:
         function = inspect.unwrap(member) if isinstance(member, FunctionType) else None

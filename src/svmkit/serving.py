@@ -9,12 +9,19 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from svmkit.plain import decode, encode
 from svmkit.reach import reach
+from svmkit.stand_ins import put_in_place
 
 Message = dict[str, Any]
 
-MOST_OUTPUT = 20_000_000  # characters from one call or cell
+MOST_OUTPUT = 20_000_000  # characters from one call or statement
+MOST_SHOWN = 600
+
+_EVERYWHERE = ("numpy", "scipy", "matplotlib", "sklearn")  # so a missing part of one is misspelt
+_GONE_FROM_NUMPY = ("in1d", "row_stack", "trapz", *getattr(np, "__expired_attributes__", ()))
 
 
 class EndlessOutput(BaseException):
@@ -22,9 +29,11 @@ class EndlessOutput(BaseException):
 
 
 class _Sink(io.TextIOBase):
-    written = 0
+    written, start = 0, ""
 
     def write(self, text: str) -> int:
+        if self.written <= MOST_SHOWN:
+            self.start += text[: MOST_SHOWN + 1]
         self.written += len(text)
         if self.written > MOST_OUTPUT:
             raise EndlessOutput(f"more than {MOST_OUTPUT:,} characters were printed")
@@ -32,12 +41,12 @@ class _Sink(io.TextIOBase):
 
 
 @contextmanager
-def silenced() -> Iterator[None]:
-    """Drop prints and warnings: they are no fault, and nbgrader gives 0 for any stderr."""
+def silenced() -> Iterator[_Sink]:
+    """Hold back prints and warnings: they are no fault, and nbgrader gives 0 for any stderr."""
     sink: Any = _Sink()
     with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        yield
+        yield sink
 
 
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> Message:
@@ -49,12 +58,28 @@ def describe_error(error: BaseException, namespace: dict[str, Any]) -> Message:
     report: Message = {"error": kind, "text": text[:300]}
     if own:
         first, last = traceback.StackSummary.extract([own[0], own[-1]])
-        report |= {"line": last.line, "function": last.name}
+        report |= {"line": last.line, "function": last.name, "number": last.lineno}
         if first.line != last.line:
             report["caller"] = first.line
     elif isinstance(error, SyntaxError):
         report["line"] = (error.text or "").strip()
-    return report
+    if isinstance(error, NameError):
+        report["undefined"] = error.name
+    if isinstance(error, OSError):
+        report["path"] = str(error.filename)
+    return report | ({"lacking": lack} if (lack := _lack(error)) else {})
+
+
+def _lack(error: BaseException) -> str:
+    """What this machine does not offer, though the student's may."""
+    if isinstance(error, ModuleNotFoundError):
+        library = str(error.name).partition(".")[0]
+        return "" if library in _EVERYWHERE else library
+    if isinstance(error, AttributeError):
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        asked = frame.f_globals is vars(np) and frame.f_locals.get("attr")
+        return "numpy" if asked in _GONE_FROM_NUMPY else ""
+    return "access" if isinstance(error, OSError) else ""
 
 
 def serve(namespace: dict[str, Any], request: Message, ask: Callable[[Message], Any]) -> Message:
@@ -65,25 +90,31 @@ def serve(namespace: dict[str, Any], request: Message, ask: Callable[[Message], 
     if name not in namespace:
         return {"missing": name}
     originals = {other: namespace[other] for other in request["stand_ins"] if other in namespace}
-    namespace.update({other: partial(_stand_in, ask, other) for other in request["stand_ins"]})
+    put_in_place(namespace, request["stand_ins"], ask)
     try:
-        with silenced():
-            value = namespace[name]
-            if through := request.get("through"):
-                value = partial(getattr(import_module(through[0]), through[1]), value)
-            if request["action"] == "call":
-                value = value(*decode(request["arguments"]))
-            return {"value": encode(value)}
-    except (Exception, SystemExit, EndlessOutput) as error:
-        return describe_error(error, namespace)
+        with silenced() as printed:
+            response = _use(namespace, request)
     finally:
         for other in request["stand_ins"]:
             namespace.pop(other, None)
         namespace.update(originals)
+    return response | {"printed": printed.start}
 
 
-def _stand_in(ask: Callable[[Message], Any], name: str, /, *args: Any, **kwargs: Any) -> Any:
-    answer = ask({"stand_in": name, "args": encode(args), "kwargs": encode(kwargs)})
-    if "error" in answer:
-        raise ValueError(f"`{name}` cannot work with the arguments that it was given")
-    return decode(answer["value"])
+def _use(namespace: dict[str, Any], request: Message) -> Message:
+    try:
+        value = namespace[request["name"]]
+        if request["action"] != "call":
+            return {"value": encode(value)}
+        if through := request.get("through"):
+            value = partial(getattr(import_module(through[0]), through[1]), value)
+        arguments, before = decode(request["arguments"]), decode(request["arguments"])
+        result = encode(value(*arguments))
+        changed = [i for i, pair in enumerate(zip(before, arguments)) if _differ(*pair)]
+        return {"value": result, "changed": changed}
+    except (Exception, SystemExit, EndlessOutput) as error:
+        return describe_error(error, namespace)
+
+
+def _differ(before: Any, after: Any) -> bool:
+    return isinstance(before, np.ndarray) and before.tobytes() != after.tobytes()

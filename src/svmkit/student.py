@@ -1,15 +1,16 @@
 """The handle through which a check calls a student's functions and reads their variables."""
 
+import hashlib
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from svmkit import verdicts
+from svmkit import stand_ins, verdicts
 from svmkit.limits import TimeIsUp, time_limit
 from svmkit.plain import decode, encode
+from svmkit.reach import behaviour
 from svmkit.replies import Reply, brief, describe_call
 from svmkit.serving import Message, serve
 from svmkit.verdicts import Failure, Mistake
@@ -30,7 +31,10 @@ _SHAPE_WORDS = ("broadcast", "mismatch", "not aligned", "out of bounds", "did no
 
 
 def timeout(seconds: float) -> Message:
-    return {"error": "Timeout", "text": f"still running after {seconds:g} s"}
+    return {
+        "error": "Timeout",
+        "text": f"still running after {seconds:g} s, so it never ends or it is only slow",
+    }
 
 
 def explain_error(response: Message) -> tuple[str, Mistake]:
@@ -51,8 +55,14 @@ class Student(ABC):
 
     def __init__(self) -> None:
         self.stand_ins: Mapping[str, Callable[..., Any]] = {}
+        self.start_check()
+
+    def start_check(self) -> None:
+        """Forget what the last check met."""
         self.shortfalls: list[Failure] = []
-        self.drawing = ""
+        self.changed: dict[str, None] = {}  # the arguments that were changed in place
+        self.drawing = self.printed = ""
+        self.hung = self.stopped = False
 
     @abstractmethod
     def request(self, request: Message, seconds: float | None) -> Message:
@@ -60,9 +70,8 @@ class Student(ABC):
 
     def call(self, name: str, /, *, seconds: float | None = None, **arguments: Any) -> Reply:
         """Call a function. Arguments go by position: their names are for the message."""
-        called = describe_call(name, arguments)
-        value = self._fetch("call", name, called, list(arguments.values()), seconds)
-        return Reply(value, f"{called}\nReturned:  {brief(value)}")
+        reply = self._fetch(name, arguments, seconds)
+        return replace(reply, story=f"{reply.story}\nReturned:  {brief(reply.value)}")
 
     def call_through(
         self,
@@ -78,9 +87,7 @@ class Student(ABC):
         It is for what is not plain data, such as axes or a class, and returns what is. It has to be
         a module-level function of the kit, and what it returns is no more trusted than the student.
         """
-        called, where = describe_call(name, arguments), [go_between.__module__, go_between.__name__]
-        value = self._fetch("call", name, called, list(arguments.values()), seconds, where)
-        return Reply(value, called)
+        return self._fetch(name, arguments, seconds, [go_between.__module__, go_between.__name__])
 
     def show(self, png: object) -> None:
         """Keep what the student drew, in base64, for their feedback."""
@@ -88,7 +95,7 @@ class Student(ABC):
             self.drawing = png
 
     def read(self, name: str) -> Reply:
-        value = self._fetch("read", name, f"Read:      {name}")
+        value = self._fetch(name, None).value
         return Reply(value, f"Found:     {name} = {brief(value)}", f"`{name}`")
 
     def reach(self, name: str) -> dict[str, list[str]]:
@@ -111,34 +118,41 @@ class Student(ABC):
 
     def fall_short(self, failure: Failure) -> None:
         """Note a failure that earns part of the marks, and let the check look for a worse one."""
+        vars(failure).setdefault("printed", self.printed)
         self.shortfalls.append(failure)
 
     def answer_stand_in(self, question: Message) -> Message:
-        try:
-            function = self.stand_ins[question["stand_in"]]
-            args = [np.asarray(a) if isinstance(a, list) else a for a in decode(question["args"])]
-            return {"value": encode(function(*args, **decode(question["kwargs"])))}
-        except Exception:  # the arguments are the student's, and may be anything
-            return {"error": True}
+        return stand_ins.answer(self.stand_ins, question)
 
     def _fetch(
         self,
-        action: str,
         name: str,
-        story: str,
-        args: Any = (),
+        arguments: Mapping[str, Any] | None,
         seconds: float | None = None,
         through: list[str] | None = None,
-    ) -> Any:
-        request = {"action": action, "name": name, "arguments": encode(args), "through": through}
-        response = self.request(request | {"stand_ins": list(self.stand_ins)}, seconds)
+    ) -> Reply:
+        """Call the name with the arguments, or without any read it."""
+        story = f"Read:      {name}" if arguments is None else describe_call(name, arguments)
+        request = {
+            "action": "read" if arguments is None else "call",
+            "name": name,
+            "arguments": encode(list((arguments or {}).values())),
+            "through": through,
+            "stand_ins": list(self.stand_ins),
+        }
+        response = self.request(request, seconds)
+        self.printed, self.stopped = str(response.get("printed", "")), "value" not in response
         if "value" in response:
-            return response["value"]
+            places = response["changed"] if isinstance(response.get("changed"), list) else []
+            changed = tuple(key for place, key in enumerate(arguments or {}) if place in places)
+            self.changed.update(dict.fromkeys(changed))
+            return Reply(response["value"], story, changed=changed)
         if "error" not in response:
             raise Failure(f"`{name}` is not defined.", verdicts.NOT_DONE)
         if response["error"] == "NotImplementedError":
             blank = str(response.get("function") or name)[:80]
             raise Failure(f"`{blank}` still raises NotImplementedError.", verdicts.NOT_DONE)
+        self.hung = self.hung or response["error"] == "Timeout"
         error, mistake = explain_error(response)
         opening = f"The cell that defines `{name}` failed." if response.get("in_cell") else story
         raise Failure(f"{opening}\nStopped:   {error}", mistake)
@@ -146,7 +160,7 @@ class Student(ABC):
 
 def decoded(response: Message) -> Message:
     """The response with its value, if it has one, turned back into data."""
-    return {"value": decode(response["value"])} if "value" in response else response
+    return response | {"value": decode(response["value"])} if "value" in response else response
 
 
 class KernelStudent(Student):
@@ -155,11 +169,19 @@ class KernelStudent(Student):
     def __init__(self, namespace: dict[str, Any]) -> None:
         super().__init__()
         self._namespace = namespace
+        self.endless: set[str] = set()  # calls that ran out of time, and are not made again
 
     def request(self, request: Message, seconds: float | None) -> Message:
         limit = seconds or CALL_SECONDS
+        if self.endless and request["action"] == "call" and self._key(request) in self.endless:
+            return timeout(limit)
         try:
             with time_limit(limit):
                 return decoded(serve(self._namespace, request, self.answer_stand_in))
         except TimeIsUp:
+            self.endless.add(self._key(request))
             return timeout(limit)
+
+    def _key(self, request: Message) -> str:
+        asked = ascii([request.get(key) for key in ("name", "arguments", "stand_ins")]).encode()
+        return hashlib.sha256(asked + behaviour(self._namespace, request["name"])).hexdigest()

@@ -7,8 +7,7 @@ import pytest
 from svmcourse.authoring.answers import run_trusted
 from svmcourse.authoring.examples import surprises_of
 from svmcourse.authoring.preparation import prepare
-from svmkit.judging import Judge
-from svmkit.notebook import visible_checks
+from svmkit.judging import Judge, visible_checks
 from svmkit.serving import silenced
 from svmkit.student import KernelStudent
 

@@ -2,26 +2,29 @@
 
 import base64
 import hashlib
+import time
 from contextlib import closing
-from dataclasses import replace
 
 from svmcourse.cells import Notebook, analyse, grade_id, is_written
-from svmcourse.engine.checks import imported
-from svmcourse.engine.confined import ConfinedStudent
+from svmcourse.engine import notes
+from svmcourse.engine.checks import imported, located
+from svmcourse.engine.confined import ConfinedStudent, Solutions
 from svmcourse.engine.lesson import Exercise, Lesson
 from svmcourse.engine.marked_notebook import marked_notebook
-from svmcourse.engine.plan import answers_alone, as_in_the_notebook
+from svmcourse.engine.plan import plan_of, plan_of_solutions
 from svmcourse.engine.reading import choose
-from svmcourse.engine.repair import Work
+from svmcourse.engine.repair import OtherLesson, Work, is_prose
 from svmcourse.engine.results import Outcome, Result
+from svmcourse.engine.sandbox.process import OutOfTime
 from svmcourse.errors import NeedsReview
 from svmcourse.uploads import Upload
-from svmkit.judging import Judge
+from svmkit.judging import seeded
+from svmkit.replay import CourseCellFailed
 from svmkit.verdicts import EARLIER_EXERCISE, NOT_DONE, Picture, Verdict
+from svmkit.walk import Walk
 
 MOST_NOTES = 12
 UNPROTECTED = "Not protected on this system: students' code can {}."
-DISTURBED = "Judged without your added cells, because one of them changes what this answer uses."
 
 
 def fingerprint(lesson: Lesson, uploads: list[Upload]) -> str:
@@ -34,61 +37,108 @@ def fingerprint(lesson: Lesson, uploads: list[Upload]) -> str:
 
 def grade(lesson: Lesson, uploads: list[Upload]) -> tuple[Result, Notebook]:
     """The result, and the notebook that formgrader shows."""
-    result, work = Result(fingerprint(lesson, uploads), [], []), Work([])
-    questions = [grade_id(cell) for cell in lesson.release["cells"] if is_written(cell)]
-    result.written = dict.fromkeys(questions)
+    result, work = _read(lesson, uploads)
     try:
-        upload, work = choose(lesson, uploads)
-        result.file, result.notes = upload.name, work.notes
-        # Prose in an unexpected place may be the missing answer, so nobody gets a 0 unseen.
-        stray = any(cell.role == "own" and not cell.is_code for cell in work.cells)
-        result.written = {q: text or (None if stray else "") for q, text in work.written.items()}
-        result.other_code = [c.text for c in work.cells if c.role == "own" and c.is_code]
-        verdicts = _verdicts(lesson, work, result)
-        result.outcomes = [_outcome(each, verdicts[each.name], work) for each in lesson.exercises]
+        if not result.outcomes:
+            _judge(lesson, work, result)
+    except OutOfTime:
+        spent = f"{lesson.limits.notebook_seconds:g} s"
+        _give_up(lesson, result, f"It was still running after {spent}. The machine may be busy.")
+    except CourseCellFailed as failed:
+        _give_up(lesson, result, notes.course_cell(lesson, failed.report))
     except Exception as error:  # a fault in a check must not end the batch, or pass for a 0
-        cause = str(error)
-        if not isinstance(error, NeedsReview):
-            cause, result.fingerprint = f"The grader failed on this notebook: {error!r}", ""
-        result.notes.insert(0, cause)
-        result.outcomes = [
-            Outcome(each.name, each.test, None, each.points, f"Not judged. {cause}")
-            for each in lesson.exercises
-        ]
+        _give_up(lesson, result, f"The grader failed on this notebook: {located(error)}")
     if len(result.notes) > MOST_NOTES:
         result.notes[MOST_NOTES:] = [f"There are {len(result.notes) - MOST_NOTES} more notes."]
     return result, marked_notebook(lesson, work, result)
 
 
-def _verdicts(lesson: Lesson, work: Work, result: Result) -> dict[str, Verdict]:
-    whole, alone = as_in_the_notebook(lesson, work), answers_alone(lesson, work)
-    with closing(ConfinedStudent(lesson, whole)) as student:
-        verdicts = _judge(lesson, student, lesson.exercises)
-        result.notes += student.notes
-        result.warnings = [UNPROTECTED.format(gap) for gap in student.gaps]
-    failed = [e for e in lesson.exercises if verdicts[e.name].credit < 1 and e.name in work.answers]
-    if failed and alone != whole:
-        with closing(ConfinedStudent(lesson, alone)) as student:
-            for name, verdict in _judge(lesson, student, failed).items():
-                if verdict.credit > verdicts[name].credit:
-                    evidence = f"{verdict.evidence or 'Correct.'}\n{DISTURBED}"
-                    verdicts[name] = replace(verdict, evidence=evidence)
-    return verdicts
+def not_judged(lesson: Lesson, uploads: list[Upload], cause: str) -> tuple[Result, Notebook]:
+    """For a submission whose worker was lost. Its written answers can be marked meanwhile."""
+    result, work = _read(lesson, uploads)
+    _give_up(lesson, result, cause)
+    return result, marked_notebook(lesson, work, result)
 
 
-def _judge(lesson: Lesson, student: ConfinedStudent, todo: list[Exercise]) -> dict[str, Verdict]:
-    modules = {exercise.module for exercise in todo}
-    judges = {name: Judge.hidden(student, imported(lesson, name), lesson.seed) for name in modules}
-    return {exercise.name: judges[exercise.module].verdict(exercise.name) for exercise in todo}
+def _read(lesson: Lesson, uploads: list[Upload]) -> tuple[Result, Work]:
+    """All that needs no code to run. The result has outcomes only if there is nothing to judge."""
+    result = Result(fingerprint(lesson, uploads), [], [])
+    result.written = dict.fromkeys(grade_id(c) for c in lesson.release["cells"] if is_written(c))
+    try:
+        upload, work = choose(lesson, uploads)
+    except NeedsReview as cause:
+        result.other_lesson = cause.assignment if isinstance(cause, OtherLesson) else ""
+        _give_up(lesson, result, str(cause), for_good=True)
+        return result, Work([])
+    except Exception as error:
+        _give_up(lesson, result, f"The grader failed on this notebook: {located(error)}")
+        return result, Work([])
+    own = [cell for cell in work.cells if cell.role == "own"]
+    result.file, result.notes, result.not_handed_out = upload.name, work.notes, work.not_handed_out
+    result.other_code = [cell.text for cell in own if cell.is_code]
+    # Prose in an unexpected place may be the missing answer, so nobody gets a 0 unseen.
+    result.other_prose = [c.text for c in own if is_prose(c) and c.label not in lesson.solutions]
+    unanswered = None if result.other_prose else ""
+    result.written = {question: text or unanswered for question, text in work.written.items()}
+    theirs = [cell for cell in work.cells if cell.role != "given"]
+    result.attachments = {name: data for cell in theirs for name, data in cell.pictures.items()}
+    handed_out = {cell.get("id") for cell in lesson.release["cells"]}
+    result.added_cell_ids = [c.id for c in theirs if c.id and c.id not in handed_out]
+    return result, work
 
 
-def _outcome(exercise: Exercise, verdict: Verdict, work: Work) -> Outcome:
+def _give_up(lesson: Lesson, result: Result, cause: str, for_good: bool = False) -> None:
+    """Unless the cause lies in the file for good, the next run tries again."""
+    result.fingerprint = result.fingerprint if for_good else ""
+    result.notes.insert(0, cause)
+    result.outcomes = [_unknown(exercise, cause) for exercise in lesson.exercises]
+
+
+def _unknown(exercise: Exercise, cause: str, code: str = "") -> Outcome:
+    return Outcome(
+        exercise.name, exercise.test, None, exercise.points, f"Not judged. {cause}", code=code
+    )
+
+
+def _judge(lesson: Lesson, work: Work, result: Result) -> None:
+    deadline = time.monotonic() + lesson.limits.notebook_seconds
+    modules = {exercise.module: imported(lesson, exercise.module) for exercise in lesson.exercises}
+    hidden = {name: seeded(module, lesson.seed) for name, module in modules.items()}
+    checks = {
+        exercise.name: hidden[exercise.module][exercise.name] for exercise in lesson.exercises
+    }
+    with (
+        closing(ConfinedStudent(lesson, plan_of(lesson, work), deadline)) as student,
+        closing(Solutions(lesson, plan_of_solutions(lesson), deadline)) as solutions,
+    ):
+        stand_ins = solutions.functions()
+        for module in modules.values():
+            stand_ins |= getattr(module, "STAND_INS", {})
+        walk = Walk(student, checks, stand_ins)
+        verdicts = walk.verdicts()
+    result.notes += notes.on_statements(walk.reports)
+    result.warnings = [UNPROTECTED.format(gap) for gap in student.gaps]
+    for exercise in lesson.exercises:
+        code = _code(exercise, work)
+        if cause := notes.lack(lesson, exercise.name, walk.lacking(exercise.name)):
+            result.fingerprint = ""  # the instructor may install it
+            result.notes.insert(0, cause)
+            result.outcomes.append(_unknown(exercise, cause, code))
+        else:
+            result.outcomes.append(_outcome(exercise, verdicts[exercise.name], code))
+
+
+def _code(exercise: Exercise, work: Work) -> str:
     versions = [
         cell.text
         for cell in work.cells
         if cell is work.answers.get(exercise.name)
         or (cell.is_code and cell.role != "given" and exercise.name in analyse(cell.text).binds)
     ]
+    return "\n\n\n".join(dict.fromkeys(versions))
+
+
+def _outcome(exercise: Exercise, verdict: Verdict, code: str) -> Outcome:
     return Outcome(
         exercise.name,
         exercise.test,
@@ -96,7 +146,7 @@ def _outcome(exercise: Exercise, verdict: Verdict, work: Work) -> Outcome:
         exercise.points,
         verdict.message,
         verdict.mistake.name if verdict.mistake else "",
-        "\n\n\n".join(dict.fromkeys(versions)),
+        code,
         _drawn(verdict.picture) if verdict.picture else "",
         attempted=verdict.mistake != NOT_DONE,
         knock_on=verdict.mistake == EARLIER_EXERCISE,

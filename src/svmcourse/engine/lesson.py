@@ -11,6 +11,9 @@ import svmcourse
 import svmkit
 from svmcourse.cells import Notebook
 
+CALLS_PER_NOTEBOOK = 20  # a whole notebook may take as long as this many calls at their limit
+LEAST_NOTEBOOK_SECONDS = 120
+
 
 @dataclass(frozen=True)
 class Exercise:
@@ -27,6 +30,11 @@ class Limits:
     memory_mb: int
     confine: bool
     private: list[str] = field(default_factory=list)  # hidden even if they lie among libraries
+
+    @property
+    def notebook_seconds(self) -> float:
+        """On the clock, for all that is done with one submission."""
+        return max(CALLS_PER_NOTEBOOK * self.seconds, LEAST_NOTEBOOK_SECONDS)
 
 
 @dataclass(frozen=True)

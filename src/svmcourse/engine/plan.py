@@ -1,63 +1,32 @@
-"""Chooses the cells to run: the student's own, and of the course's only those that they need."""
+"""From a repaired submission to the plan of what to run."""
 
-from dataclasses import dataclass
-
-from svmcourse.cells import analyse, grade_id, is_exercise, text
+from svmcourse.cells import grade_id, text
 from svmcourse.engine.lesson import Lesson
-from svmcourse.engine.repair import Found, Work
+from svmcourse.engine.repair import Work
 from svmkit.handout import PRELUDE
+from svmkit.plan import Cell, Plan
 
 
-@dataclass(frozen=True)
-class Step:
-    code: str
-    number: int = 0  # of the student's cell; 0 for a cell of the course's
+def plan_of(lesson: Lesson, work: Work) -> Plan:
+    places = {grade_id(cell): index for index, cell in enumerate(lesson.release["cells"])}
+    tests = {places[exercise.test]: exercise for exercise in lesson.exercises}
+    cells = []
+    for found in (cell for cell in work.cells if cell.is_code):
+        answers = tuple(name for name, answer in work.answers.items() if answer is found)
+        test = tests.get(found.place)
+        is_check = test and (found.role == "given" or found.label == test.test)
+        checks = test.name if test and is_check else ""
+        cells.append(Cell(found.text, found.number, found.role == "given", answers, checks))
+    return _plan(lesson, cells)
 
 
-def as_in_the_notebook(lesson: Lesson, work: Work) -> list[Step]:
-    """Every cell that the student wrote."""
-    return _steps(lesson, work, [cell for cell in _runnable(lesson, work) if cell.role != "given"])
-
-
-def answers_alone(lesson: Lesson, work: Work) -> list[Step]:
-    """The answers, without the experiments that might have disturbed them."""
-    return _steps(lesson, work, [cell for cell in _runnable(lesson, work) if cell.role == "answer"])
-
-
-def _runnable(lesson: Lesson, work: Work) -> list[Found]:
-    release = lesson.release["cells"]
-    never = {i for i, cell in enumerate(release) if is_exercise(cell) or grade_id(cell) in PRELUDE}
-    return [
-        cell
-        for cell in work.cells
-        if cell.is_code
-        and not analyse(cell.text).is_stub
-        and not (cell.role == "given" and cell.place in never)
+def plan_of_solutions(lesson: Lesson) -> Plan:
+    functions = [
+        lesson.solutions[each.name] for each in lesson.exercises if each.name in each.defines
     ]
+    return _plan(lesson, [Cell(code, number) for number, code in enumerate(functions, 1)])
 
 
-def _steps(lesson: Lesson, work: Work, wanted: list[Found]) -> list[Step]:
-    prelude = {
-        grade_id(c): Step(text(c)) for c in lesson.release["cells"] if grade_id(c) in PRELUDE
-    }
-    cells = _runnable(lesson, work)
-    known = {name for step in prelude.values() for name in analyse(step.code).binds}
-    known.update(name for exercise in lesson.exercises for name in exercise.defines)
-    first_binder = {name: cell for cell in reversed(cells) for name in analyse(cell.text).binds}
-    chosen, waiting = {cell.number for cell in wanted}, list(wanted)
-    while waiting:
-        code = analyse(waiting.pop().text)
-        for name in (code.reads - known) & first_binder.keys():
-            if (binder := first_binder[name]).number not in chosen:
-                chosen.add(binder.number)
-                waiting.append(binder)
-
-    steps, disturbed = list(prelude.values()), False
-    for cell in (cell for cell in cells if cell.number in chosen):
-        # Answers are judged on the true data, whatever an experiment has bound to its names.
-        if disturbed and cell.role != "own" and "data" in prelude:
-            steps.append(prelude["data"])
-        disturbed = cell.role != "given"
-        number = 0 if cell.role == "given" else cell.number
-        steps.append(Step(cell.text, number))
-    return steps
+def _plan(lesson: Lesson, cells: list[Cell]) -> Plan:
+    prelude = [text(cell) for cell in lesson.release["cells"] if grade_id(cell) in PRELUDE]
+    return Plan(prelude, cells, {exercise.name: exercise.defines for exercise in lesson.exercises})

@@ -4,26 +4,29 @@ import json
 from typing import Any
 
 from svmcourse.engine.lesson import Lesson
-from svmcourse.engine.repair import Found, Work, repair
+from svmcourse.engine.pictures import with_pictures
+from svmcourse.engine.repair import Found, OtherLesson, Work, repair
 from svmcourse.errors import NeedsReview
 from svmcourse.uploads import Upload, unzipped
-from svmkit.handout import without_kit
+from svmkit.handout import field, is_as_handed_out, without_kit
 
 MOST_CELLS = 2000
-MOST_TEXT = 1_000_000  # characters in all cells, outputs not counted
+MOST_TEXT = 1_000_000  # characters in all cells, outputs and pictures not counted
 
 
 def choose(lesson: Lesson, uploads: list[Upload]) -> tuple[Upload, Work]:
     """The latest notebook of this lesson that holds work; failing an order, the fullest."""
-    candidates, problems = [], []
+    candidates, problems, belongs_to = [], [], []
     for upload in (inner for each in uploads for inner in unzipped(each)):
         try:
             candidates.append((upload, repair(lesson, _cells(upload))))
         except NeedsReview as cause:
             problems.append(f"{upload.short_name}: {cause}.")
+            belongs_to += [cause.assignment] if isinstance(cause, OtherLesson) else []
     # A blank original beside a damaged copy is no reason for a 0.
     if not candidates or (problems and not any(work.answered for _, work in candidates)):
-        raise NeedsReview(" ".join(problems) or "No notebook was handed in.")
+        causes = " ".join(problems) or "No notebook was handed in."
+        raise OtherLesson(causes, belongs_to[0]) if belongs_to else NeedsReview(causes)
 
     if sum(".zip/" in upload.name.lower() and work.answered > 0 for upload, work in candidates) > 1:
         raise NeedsReview(
@@ -43,14 +46,14 @@ def choose(lesson: Lesson, uploads: list[Upload]) -> tuple[Upload, Work]:
 
 
 def _cells(upload: Upload) -> list[Found]:
-    """Only a cell's type, text and identity are read: outputs and other metadata can't matter."""
+    """Only a cell's type, text, pictures and identity are read: its outputs can't matter."""
     if upload.problem or not upload.content.strip():
         raise NeedsReview(upload.problem or "the file is empty")
     try:
         notebook = json.loads(upload.content)
     except (ValueError, RecursionError) as error:
         raise NeedsReview(f"it is cut off or not a notebook: invalid JSON ({error})") from error
-    cells = _field(notebook, "cells")
+    cells = field(notebook, "cells")
     if not isinstance(cells, list):
         raise NeedsReview("it is JSON, but not a notebook with a list of cells")
     if len(cells) > MOST_CELLS:
@@ -62,14 +65,13 @@ def _cells(upload: Upload) -> list[Found]:
 
 
 def _found(cell: Any) -> Found:
-    lines = _field(cell, "source") or ""
+    lines = field(cell, "source") or ""
     if not isinstance(lines, str | list) or not all(isinstance(line, str) for line in lines):
         raise NeedsReview("one of its cells holds something other than text")
-    source = "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()
-    source = without_kit(source)
-    tagged = _field(_field(_field(cell, "metadata"), "nbgrader"), "grade_id")
-    return Found(_field(cell, "cell_type") == "code", source, str(tagged or _field(cell, "id")))
-
-
-def _field(record: Any, key: str) -> Any:
-    return record.get(key) if isinstance(record, dict) else None
+    source = without_kit("".join(lines).replace("\r\n", "\n").encode(errors="replace").decode())
+    label = field(cell, "metadata", "nbgrader", "grade_id") or field(cell, "id")
+    found = Found(field(cell, "cell_type") == "code", source, str(label))
+    found.id, found.is_stamped = str(field(cell, "id") or ""), is_as_handed_out(cell, source)
+    if not found.is_code:
+        found.text, found.pictures = with_pictures(source, field(cell, "attachments"))
+    return found

@@ -40,6 +40,7 @@ class Result:
     flagged_late: bool = False  # by the LMS
     # The pictures that written answers show as `attachment:NAME`: {NAME: {MIME type: base64}}.
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    other_prose: list[str] = field(default_factory=list)  # that stands under no question
     added_cell_ids: list[str] = field(default_factory=list)
     not_handed_out: list[str] = field(default_factory=list)  # exercises that their copy lacked
     other_lesson: str = ""  # the assignment that the notebook belongs to, if not to this one

@@ -5,6 +5,7 @@ import errno
 import os
 import resource
 import signal
+import socket
 import sys
 from collections.abc import Iterator
 from functools import cache
@@ -28,7 +29,7 @@ _SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /us
     /sys/devices/system/cpu /sys/fs/cgroup"""
 _SECRET_PACKAGES = ("svmcourse", "grader_tests")
 
-# Sockets, new processes, signals to others and changes to a file's mode are not on this list.
+# Making or connecting a socket, new processes, signals to others and chmod are not on this list.
 _SYSCALLS = """read write readv writev pread64 pwrite64 open openat close lseek stat fstat lstat
     newfstatat statx access faccessat faccessat2 getdents getdents64 readlink readlinkat getcwd
     chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync
@@ -37,13 +38,26 @@ _SYSCALLS = """read write readv writev pread64 pwrite64 open openat close lseek 
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait sigaltstack restart_syscall alarm
     setitimer getitimer pause nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday
     time times getrusage getrlimit sysinfo uname getpid getppid gettid getuid geteuid getgid
-    getegid getrandom getcpu sched_getaffinity sched_yield exit exit_group"""
+    getegid getrandom getcpu sched_getaffinity sched_yield exit exit_group
+    getsockname sendto recvfrom"""
 _CLONE_THREAD = 0x10000
 _PR_SET_PDEATHSIG = 1
 
 
 def confine(scratch: str, memory_mb: int, private: list[str], kit: str) -> list[str]:
     """Apply all that this system offers, for good. Return what is left unprotected."""
+    _limit_resources(memory_mb)
+    gaps = []
+    try:
+        _restrict_files(scratch, tuple(private), kit)
+    except (landlock.LandlockError, ValueError):  # it can trip on the kernel's name as it reports
+        gaps.append("read and change your files, the solutions and gradebook among them")
+    if not (pyseccomp and _restrict_syscalls()):
+        gaps.append("use the network and start or end processes")
+    return gaps
+
+
+def _limit_resources(memory_mb: int) -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     for kind, limit in {
         resource.RLIMIT_AS: psutil.Process().memory_info().vms + memory_mb * 2**20,
@@ -54,14 +68,6 @@ def confine(scratch: str, memory_mb: int, private: list[str], kit: str) -> list[
         ceiling = resource.getrlimit(kind)[1]
         allowed = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
         resource.setrlimit(kind, (allowed, allowed))
-    gaps = []
-    try:
-        _restrict_files(scratch, tuple(private), kit)
-    except landlock.LandlockError:
-        gaps.append("read and change your files, the solutions and gradebook among them")
-    if not (pyseccomp and _restrict_syscalls()):
-        gaps.append("use the network and start or end processes")
-    return gaps
 
 
 @cache
@@ -114,6 +120,11 @@ def _restrict_syscalls() -> bool:
         calls.add_rule(allow, "fcntl", argument(1, pyseccomp.EQ, command))
     for command in (0x5401, 0x5421, 0x5450, 0x5451):  # TCGETS, FIONBIO, FIONCLEX, FIOCLEX
         calls.add_rule(allow, "ioctl", argument(1, pyseccomp.EQ, command))
+    # A connected pair, which leads nowhere else. `await` needs one for its event loop.
+    local = argument(0, pyseccomp.EQ, socket.AF_UNIX)
+    calls.add_rule(
+        allow, "socketpair", local, argument(1, pyseccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM)
+    )
     for name in ("kill", "tgkill"):
         calls.add_rule(allow, name, argument(0, pyseccomp.EQ, os.getpid()))
     calls.add_rule(allow, "prlimit64", argument(2, pyseccomp.EQ, 0))  # read, never raise

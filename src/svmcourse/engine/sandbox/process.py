@@ -20,22 +20,22 @@ import psutil
 from svmcourse.cells import grade_id, text
 from svmcourse.engine.lesson import Lesson
 from svmcourse.files import write_tree
+from svmkit.limits import WALL_PER_CPU_SECOND
+from svmkit.replay import Ended
 from svmkit.serving import Message
 from svmkit.student import decoded, timeout
 
 LONGEST_RESPONSE = 64 * 2**20
 FULLEST_SCRATCH = 256 * 2**20
-WALL_PER_CPU_SECOND = 3  # a busy machine costs no marks, and `sleep` still ends
+TICK = 0.1
+CRASH = {"error": "SystemExit", "text": "Python ended or crashed"}
 START_SECONDS = 120
 
 _this_thread = threading.local()
 
 
-class Ended(Exception):
-    """The process is gone. `response` says why, in the form of a student's error."""
-
-    def __init__(self, response: Message) -> None:
-        self.response = response
+class OutOfTime(Exception):
+    """The notebook's whole allowance on the clock is spent, whoever was slow."""
 
 
 def _python(function: str, *arguments: str, **streams: Any) -> "subprocess.Popen[bytes]":
@@ -89,6 +89,11 @@ def _needs(lesson: Lesson) -> tuple[dict[str, bytes], list[str]]:
     return lesson.kit | {"setup.txt": setup.encode()}, lesson.limits.private
 
 
+def _reap(control: socket.socket, pid: bytes) -> None:
+    with contextlib.suppress(OSError):  # the parent may have been killed
+        control.sendall(pid)
+
+
 def _dismiss(control: socket.socket, process: "subprocess.Popen[bytes]") -> None:
     control.close()
     process.kill()
@@ -96,15 +101,17 @@ def _dismiss(control: socket.socket, process: "subprocess.Popen[bytes]") -> None
 
 
 class StudentProcess:
-    """A thread has one at a time, and closes it before it opens the next."""
+    """Its time is CPU time or time asleep, so a busy or a paused machine uses up none of it."""
 
     _requests: IO[bytes]
     _responses: IO[bytes]
 
-    def __init__(self, lesson: Lesson) -> None:
-        limits = lesson.limits
+    def __init__(self, lesson: Lesson, deadline: float = float("inf")) -> None:
+        limits, self._deadline = lesson.limits, deadline
         self._reason: Message | None = None
-        self._allowance: tuple[float, float, float] | None = None  # seconds, CPU and wall deadline
+        self._allowance: tuple[float, float] | None = None  # seconds, and the CPU time at their end
+        self._asleep = 0.0
+        self._in_stand_in = False
         self._closed = threading.Event()
         self.gaps = ["anything"]
         with contextlib.ExitStack() as stack:
@@ -133,12 +140,12 @@ class StudentProcess:
         (their_input, requests), (responses, their_output) = os.pipe(), os.pipe()
         self._requests, self._responses = os.fdopen(requests, "wb"), os.fdopen(responses, "rb")
         stack.callback(self._close_pipes)
-        socket.send_fds(control, [b"+"], [their_input, their_output])
+        socket.send_fds(control, [bytes(8)], [their_input, their_output])
         os.close(their_input)
         os.close(their_output)
         if not (pid := control.recv(8, socket.MSG_WAITALL)):
             raise ChildProcessError("the warm process for students' code has ended")
-        stack.callback(control.send, b"-")
+        stack.callback(_reap, control, pid)
         return int.from_bytes(pid, "big")
 
     def _spawn(self, stack: contextlib.ExitStack) -> int:
@@ -159,8 +166,7 @@ class StudentProcess:
     ) -> Message:
         """Send a request and return the response. All that comes back is untrusted."""
         try:
-            wall = time.monotonic() + seconds * WALL_PER_CPU_SECOND
-            self._allowance = seconds, self._cpu_seconds() + seconds, wall
+            self._asleep, self._allowance = 0.0, (seconds, self._cpu_seconds() + seconds)
             while True:
                 self._requests.write(json.dumps(request).encode() + b"\n")
                 self._requests.flush()
@@ -170,10 +176,12 @@ class StudentProcess:
                 response = dict(json.loads(line))
                 if not (stand_in and "stand_in" in response):
                     return decoded(response)
-                request = stand_in(response)
+                self._in_stand_in = True
+                request, self._in_stand_in = stand_in(response), False
         except (OSError, ValueError, TypeError, LookupError, RecursionError, psutil.Error) as error:
-            crash = {"error": "SystemExit", "text": "Python ended or crashed"}
-            raise Ended(self._reason or crash) from error
+            if time.monotonic() > self._deadline:
+                raise OutOfTime from error
+            raise Ended(self._reason or CRASH) from error
         finally:
             self._allowance = None
 
@@ -182,14 +190,20 @@ class StudentProcess:
 
     def _watch(self) -> None:
         with contextlib.suppress(psutil.Error):
-            while not self._closed.wait(0.1) and not self._reason:
+            used = 0.0
+            while not self._closed.wait(TICK) and not self._reason:
+                before, used = used, self._cpu_seconds()
                 if allowance := self._allowance:
-                    seconds, cpu, wall = allowance
-                    if self._cpu_seconds() > cpu or time.monotonic() > wall:
+                    seconds, most = allowance
+                    idle = used == before and not self._in_stand_in
+                    self._asleep += TICK * (
+                        idle and self._process.status() == psutil.STATUS_SLEEPING
+                    )
+                    if used > most or self._asleep > seconds * WALL_PER_CPU_SECOND:
                         self._reason = timeout(seconds)
                 if _disk_use(self._scratch) > FULLEST_SCRATCH:
                     self._reason = {"error": "OSError", "text": "too much was written to disk"}
-                if self._reason:
+                if self._reason or time.monotonic() > self._deadline:
                     self._kill()
 
     def _kill(self) -> None:

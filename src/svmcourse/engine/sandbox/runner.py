@@ -14,35 +14,39 @@ import socket
 import sys
 import tempfile
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import matplotlib.pyplot  # noqa: F401  (students' own cells draw with it)
 import numpy as np
 import scipy.optimize  # noqa: F401
 
-from svmcourse.engine.sandbox.shell import GradingShell
-from svmkit.serving import Message, serve
+from svmkit.serving import Message
+from svmkit.shell import Shell
 
 
 def serve_one_student() -> None:
     """Without a warm parent: talk over standard input and output."""
-    _serve(GradingShell.create(), os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), "")
+    _serve(Shell.create(), os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), "")
 
 
 def fork_for_each_student() -> None:
-    """Standard input is a socket, which brings a pair of pipes for each student."""
+    """Standard input is a socket, which brings the pipes for a new child or an old one's id."""
     from svmcourse.engine.sandbox.confinement import readable
 
     kit, *private = sys.argv[1:]
     sys.path.insert(0, kit)
     with contextlib.suppress(Exception):  # it only warms the imports; each child runs it again
         exec(Path(kit, "setup.txt").read_bytes(), {})
-    shell = GradingShell.create()
-    shell.run("pass")
+    shell = Shell.create()
+    shell.answer({"action": "run", "code": "pass"}, print)
     readable(tuple(private))
     gc.freeze()
     control = socket.socket(fileno=os.dup(0))
-    while pipes := socket.recv_fds(control, 1, 2)[1]:
+    while (order := socket.recv_fds(control, 8, 2, socket.MSG_WAITALL))[0]:
+        if not (pipes := order[1]):  # the grader is done with this child
+            os.kill(child := int.from_bytes(order[0], "big"), signal.SIGKILL)
+            os.waitpid(child, 0)
+            continue
         if not (child := os.fork()):
             try:
                 control.close()
@@ -52,13 +56,10 @@ def fork_for_each_student() -> None:
         for pipe in pipes:
             os.close(pipe)
         control.sendall(child.to_bytes(8, "big"))
-        control.recv(1)  # the grader is done with the child, or has itself died
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-    os._exit(0)
+    os._exit(0)  # the grader has gone, and the children end with their parent
 
 
-def _serve(shell: GradingShell, requests: BinaryIO, responses: BinaryIO, kit: str) -> None:
+def _serve(shell: Shell, requests: BinaryIO, responses: BinaryIO, kit: str) -> None:
     """`kit` is the warm parent's folder. Without a parent, nothing is confined."""
 
     def exchange(message: Message) -> Message:
@@ -81,14 +82,18 @@ def _serve(shell: GradingShell, requests: BinaryIO, responses: BinaryIO, kit: st
     _make_chance_repeat()
     request = exchange({"gaps": gaps})
     while True:
-        if request["action"] == "run":
-            request = exchange(shell.run(request["code"]))
-        else:
-            request = exchange(serve(shell.user_ns, request, exchange))
+        request = exchange(shell.answer(request, exchange))
 
 
 def _make_chance_repeat() -> None:
     """An answer with an unseeded random start gets the same marks on every run."""
+    entropy, seed = random.Random(0), random.Random.seed
+
+    def seed_without_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, entropy.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed_without_entropy  # type: ignore[method-assign]
+    vars(random).update(seed=vars(random)["_inst"].seed, _urandom=entropy.randbytes)
+    vars(np.random.bit_generator)["randbits"] = entropy.getrandbits
     random.seed(0)
     np.random.seed(0)
-    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits

@@ -1,0 +1,101 @@
+"""Keeps the course's cells working in a kernel in which a student may rebind any name."""
+
+import copy
+import os
+import re
+import sys
+from collections.abc import Collection
+from types import TracebackType
+from typing import Any
+
+import numpy as np
+from IPython import get_ipython
+
+from svmkit.handout import PRELUDE
+from svmkit.statements import analyse
+
+_DATA_CELL = "#### DATA: DO NOT EDIT"
+_CALLS_CHECK = re.compile(r"""\bcheck(?:\.(?:demo|ready|hint|summary)\(|\(["'](\w+))""")
+_ABSENT = object()
+
+
+class Kernel:
+    """Watches the cells that run. Outside IPython, and while nbgrader runs them, it does little."""
+
+    def __init__(
+        self, namespace: dict[str, Any], check: object, exercises: Collection[str]
+    ) -> None:
+        self._namespace, self._check, self._exercises = namespace, check, exercises
+        self._provided: dict[str, Any] = {}
+        self._their_check: object = _ABSENT
+        self._waiting = False
+        self.prelude: dict[str, str] = {}  # the setup and data cells that have run, by grade_id
+        self.passing: list[str] = []  # names that the cell now running binds only in passing
+        shell = get_ipython()
+        if shell and shell.user_ns is namespace and not os.environ.get("NBGRADER_EXECUTION"):
+            for event, hook in (("pre_run_cell", self._before), ("post_run_cell", self._after)):
+                for old in list(shell.events.callbacks[event]):
+                    if getattr(old, "__module__", "") == __name__:
+                        shell.events.unregister(event, old)
+                shell.events.register(event, hook)
+            shell.set_custom_exc((NotImplementedError,), self._not_done)
+
+    def course_names(self) -> dict[str, Any]:
+        """What the setup and data cells bound, with copies of the data."""
+        return {name: _own_copy(value) for name, value in self._provided.items()}
+
+    def replaced_data(self) -> list[str]:
+        return [
+            name
+            for name, value in self._provided.items()
+            if isinstance(value, np.ndarray)
+            and not (
+                isinstance(now := self._namespace.get(name), np.ndarray)
+                and np.array_equal(now, value)
+            )
+        ]
+
+    def give_back_check(self) -> None:
+        """The student's own `check`, which their functions may need."""
+        if self._their_check is not _ABSENT:
+            self._namespace["check"], self._their_check = self._their_check, _ABSENT
+
+    def _before(self, info: Any) -> None:
+        calls = _CALLS_CHECK.search(info.raw_cell or "")
+        is_ours = calls and (not calls[1] or calls[1] in self._exercises)
+        if is_ours and self._namespace.get("check") is not self._check:
+            self._their_check = self._namespace.get("check", _ABSENT)
+            self._namespace["check"] = self._check
+
+    def _after(self, result: Any) -> None:
+        self.give_back_check()
+        while self.passing:
+            self._namespace.pop(self.passing.pop(), None)
+        if result is None:
+            return
+        cell = result.info.raw_cell or ""
+        if (is_data := cell.startswith(_DATA_CELL)) or "Checker(globals()" in cell:
+            self.prelude[PRELUDE[is_data]] = cell
+            names = analyse(cell).binds & self._namespace.keys()
+            self._provided |= {name: _own_copy(self._namespace[name]) for name in names}
+        if self._waiting:  # so that Run All carries on to the summary
+            result.error_in_exec, self._waiting = None, False
+
+    def _not_done(
+        self, shell: Any, kind: type, error: BaseException, trace: TracebackType, **options: Any
+    ) -> None:
+        last = trace
+        while last.tb_next:
+            last = last.tb_next
+        name = last.tb_frame.f_code.co_name
+        if last.tb_frame.f_globals is not self._namespace:
+            shell.showtraceback((kind, error, trace), **options)
+            return
+        self._waiting = True
+        where = "This cell" if name == "<module>" else f"This cell is waiting for `{name}`, which"
+        advice = "Delete that line once the code is written, and run the cell again."
+        print(f"○ {where} still has its `raise NotImplementedError()`. {advice}", file=sys.stderr)
+
+
+def _own_copy(value: Any) -> Any:
+    return copy.deepcopy(value) if isinstance(value, np.ndarray | list | dict | tuple) else value

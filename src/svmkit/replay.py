@@ -1,0 +1,116 @@
+"""The student handle for a saved notebook: it runs a reading of it, and then answers a check."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from svmkit.plan import Plan, Reading, Step
+from svmkit.serving import Message
+from svmkit.statements import python_of
+from svmkit.student import Student
+
+StandIns = Mapping[str, Callable[..., Any]]
+
+
+class Ended(Exception):
+    """The student's process is gone. `response` says why, in the form of their error."""
+
+    def __init__(self, response: Message) -> None:
+        self.response = response
+
+
+class CourseCellFailed(Exception):
+    """The setup or the data cell fails here, which says nothing of the student."""
+
+    def __init__(self, report: Message) -> None:
+        self.report = report
+
+
+class Replayed(Student):
+    """A statement that fails costs only its own effect. One that ends the process runs once."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__()
+        self.plan = plan
+        self._reading: Reading = ()
+        self._replaced: StandIns = {}
+        self._done: int | None = None  # how many steps have run; None without a process
+        self._fatal: dict[tuple[Step, frozenset[str]], Message] = {}
+        self.reports: dict[Step, Message] = {}  # of this reading's steps that had trouble
+        self.lacking: Message | None = None  # an error that this machine caused, and a check met
+
+    @abstractmethod
+    def begin(self) -> None:
+        """Start again with no names."""
+
+    @abstractmethod
+    def exchange(self, request: Message, seconds: float | None) -> Message:
+        """Have `svmkit.shell.Shell.answer` respond, or raise `Ended`."""
+
+    def go_to(self, reading: Reading, stand_ins: StandIns) -> None:
+        """What has run is kept if the reading carries on from there."""
+        done = self._reading[: self._done or 0]
+        if reading[: len(done)] != done or stand_ins.keys() != self._replaced.keys():
+            self._done = None
+        self._reading, self._replaced = reading, stand_ins
+        self.stand_ins, self.lacking = stand_ins, None
+
+    def request(self, request: Message, seconds: float | None) -> Message:
+        self.catch_up()
+        try:
+            response = self.exchange(request, seconds)
+        except Ended as ended:
+            self._done = None
+            return ended.response
+        if request["action"] in ("call", "read"):
+            cause = self._lack_behind(response) or self._lack_of(request["name"], set())
+            self.lacking = self.lacking or cause
+        if "missing" in response:
+            for step, report in self.reports.items():
+                if "error" in report and request["name"] in step.code.binds:
+                    return report | {"in_cell": True}
+        return response
+
+    def catch_up(self) -> None:
+        while self._done is None or self._done < len(self._reading):
+            if self._done is None:
+                self.begin()
+                self._done, self.reports = 0, {}
+            else:
+                self._done += 1
+                self._run(self._reading[self._done - 1])
+
+    def _run(self, step: Step) -> None:
+        request = {"action": "run", "code": python_of(step.cell.text), "statement": step.index}
+        # With a right function in the place of an endless one, it deserves another try.
+        helpers = self.plan.reached(step.code.reads) if self._replaced else set()
+        attempt = step, frozenset(helpers.intersection(self._replaced))
+        try:
+            report = self._fatal.get(attempt) or self.exchange(
+                request | {"stand_ins": list(self._replaced)}, None
+            )
+        except Ended as ended:
+            report, self._done = ended.response, None
+            self._fatal[attempt] = report
+        if "error" in report and not step.cell.number:
+            raise CourseCellFailed(report)
+        if report:
+            self.reports[step] = report
+
+    def _lack_behind(self, report: Message, seen: set[str] | None = None) -> Message | None:
+        if report.get("lacking"):
+            return report
+        name = report.get("missing") or report.get("undefined")
+        if not isinstance(name, str):
+            return None
+        stars = (r for s, r in self.reports.items() if s.code.binds_unseen and r.get("lacking"))
+        unseen = next(stars, None) if "undefined" in report else None
+        return self._lack_of(name, seen or set()) or unseen
+
+    def _lack_of(self, name: str, seen: set[str]) -> Message | None:
+        """The missing library or permission for which a statement failed to bind this name."""
+        if name in seen:
+            return None
+        seen.add(name)
+        failed = (report for step, report in self.reports.items() if name in step.code.binds)
+        return next(filter(None, (self._lack_behind(report, seen) for report in failed)), None)

@@ -60,6 +60,19 @@ def _export(options: Options) -> Iterable[str]:
     return export(course, course.find(options.assignment), options.into, options.out, *choices)
 
 
+def _feedback(options: Options) -> Iterable[str]:
+    from svmcourse.outputs.feedback_zip import write_feedback_zip
+
+    course = _course()
+    return write_feedback_zip(course, course.find(options.assignment), options.out)
+
+
+def _term(options: Options) -> Iterable[str]:
+    from svmcourse.outputs.term import write_term
+
+    return write_term(_course(), options.out)
+
+
 def _bundle(options: Options) -> Iterable[str]:
     from svmcourse.authoring.bundle import write_bundle
 
@@ -133,6 +146,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--column", metavar="TITLE", help="the Canvas column, if its title is not the assignment's")
     add("--out-of", type=_positive(float), metavar="N", help="default: the sheet's maximum")
     add("--unmarked-as-zero", action="store_true", help="do not wait for the written answers")
+
+    add = command(_feedback, "write the feedback as a zip that Canvas or Moodle takes back")
+    add("assignment", metavar="ASSIGNMENT")
+    add("--out", type=Path, required=True, metavar="FILE.zip")
+
+    add = command(_term, "show everyone's marks and total, and what is missing or unmarked")
+    add("--out", type=Path, required=True, metavar="DIR", help="for term.csv and term.html")
 
     add = command(_bundle, "write the zip that students get")
     add("assignments", **some)

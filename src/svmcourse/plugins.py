@@ -28,6 +28,8 @@ def configure(c: Config) -> None:
     ]
     c.Autograde.pre_convert_hook = f"{autograde}.accept_any_file_name"
     c.Autograde.exporter_class = f"{autograde}.SubmissionExporter"
+    c.GenerateFeedback.exporter_class = "svmcourse.outputs.exchange.FeedbackExporter"
+    c.ExchangeFactory.release_feedback = "svmcourse.outputs.exchange_release.FeedbackRelease"
     c.ExportApp.plugin_class = "svmcourse.outputs.stock_export.KnownScoresOnly"
     # Without these, nbgrader skips whatever it has done before, and an old result survives.
     c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True

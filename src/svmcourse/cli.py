@@ -1,6 +1,7 @@
 """The `svmcourse` command: arguments only. Each command imports what it needs when it runs."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -47,9 +48,47 @@ def _grade(options: Options) -> Iterable[str]:
 
     course = _course()
     name = course.find(options.assignment)
-    return summary(
-        grade_class(course, name, options.paths, options.out, options.jobs, options.scheduler)
-    )
+    how = options.jobs, options.scheduler, options.force
+    return summary(grade_class(course, name, options.paths, options.out, *how))
+
+
+def _roster(options: Options) -> Iterable[str]:
+    from svmcourse.office import roster
+
+    course = _course()
+    name = options.assignment and course.find(options.assignment)
+    return roster(course, options.sheet, name, dict(options.answers), options.same)
+
+
+def _attempts(options: Options) -> Iterable[str]:
+    from svmcourse.office import attempts
+
+    course = _course()
+    return attempts(course, course.find(options.assignment), options.student, options.count)
+
+
+def _deadline(options: Options) -> Iterable[str]:
+    from svmcourse.office import deadline
+
+    course = _course()
+    return deadline(course, course.find(options.assignment), options.due, options.late)
+
+
+def _adjust(options: Options) -> Iterable[str]:
+    from svmcourse.office import adjust
+
+    course = _course()
+    changes = {
+        name: getattr(options, name) for name in ("extension", "handed_in", "penalty", "mark")
+    }
+    given = {name: value for name, value in changes.items() if value is not None}
+    return adjust(course, course.find(options.assignment), options.student, given)
+
+
+def _close_term(options: Options) -> Iterable[str]:
+    from svmcourse.records.terms import close_term
+
+    return close_term(_course(), options.name)
 
 
 def _export(options: Options) -> Iterable[str]:
@@ -117,7 +156,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Callable[[Options], Iterable[str]], purpose: str) -> Callable[..., object]:
-        subparser = commands.add_parser(run.__name__[1:], help=purpose, description=purpose)
+        subparser = commands.add_parser(
+            run.__name__[1:].replace("_", "-"), help=purpose, description=purpose
+        )
         subparser.set_defaults(run=run)
         return subparser.add_argument
 
@@ -134,10 +175,46 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(_grade, "grade a class and write its feedback")
     add("assignment", metavar="ASSIGNMENT")
-    add("paths", type=Path, nargs="+", metavar="PATH", help="a notebook, a folder or an LMS zip")
+    add("paths", type=Path, nargs="*", metavar="PATH", help="a notebook, a folder or an LMS zip")
     add("--out", type=Path, required=True, metavar="DIR", help="for marks, feedback and report")
     add("--jobs", type=_positive(int), default=cores, metavar="N", help="default: every core")
     add("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
+    add("--force", action="store_true", help="grade again even what has not changed")
+
+    add = command(_roster, "learn who is who from a Canvas sheet or a Moodle worksheet")
+    add("sheet", type=Path, nargs="?", metavar="SHEET.csv", help="or Canvas's list of a group set")
+    add(
+        "assignment",
+        nargs="?",
+        metavar="ASSIGNMENT",
+        help="the one that its groups and times are for",
+    )
+    pairs = {"nargs": 2, "action": "append", "default": []}
+    add("--is", dest="answers", metavar=("STUDENT", "NUMBER"), help="the student's row", **pairs)
+    add("--same", metavar=("STUDENT", "STUDENT"), help="merge two ids of one person", **pairs)
+
+    add = command(_attempts, "list a student's attempts, or choose the one that counts")
+    add("assignment", metavar="ASSIGNMENT")
+    add("student", metavar="STUDENT")
+    add("--count", metavar="N", help="the attempt's number, or `latest`")
+
+    add = command(_deadline, "set the due date and the late rule, and list who is late")
+    add("assignment", metavar="ASSIGNMENT")
+    add("--due", metavar="TIME", help="such as '2027-02-01 17:00'")
+    add("--late", metavar="RULE", help="none, zero, 25%%, 2 (points), 10%%/day or 0.5/hour")
+
+    add = command(
+        _adjust, "give one student an extension, a penalty or a final mark; `none` undoes"
+    )
+    add("assignment", metavar="ASSIGNMENT")
+    add("student", metavar="STUDENT")
+    add("--extension", metavar="TIME", help="such as 2d or 12h, or their own due date")
+    add("--handed-in", metavar="TIME", help="if the LMS gave no time, or the wrong one")
+    add("--penalty", metavar="POINTS", help="in place of the late rule's; 0 waives it")
+    add("--mark", metavar="POINTS", help="the final mark, whatever the work's")
+
+    add = command(_close_term, "put this term's work and marks away, and start the next")
+    add("name", metavar="NAME", help="its folder in terms/")
 
     add = command(_export, "enter the marks in a Canvas or Moodle grade sheet")
     add("assignment", metavar="ASSIGNMENT")
@@ -171,6 +248,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console lacks a letter for
+        sys.stdout.reconfigure(errors="backslashreplace")
     # jsonschema would spend two seconds on this optional grammar, which notebooks never need.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:

@@ -7,7 +7,6 @@ from traitlets.config import Config
 def configure(c: Config) -> None:
     """Called by nbgrader_config.py. Classes go by name, so that only those in use are imported."""
     stock, release = "nbgrader.preprocessors", "svmcourse.authoring.release"
-    autograde = "svmcourse.autograde"
     c.GenerateAssignment.preprocessors = [
         f"{stock}.IncludeHeaderFooter",
         f"{stock}.InstantiateTests",
@@ -30,6 +29,7 @@ def configure(c: Config) -> None:
     c.Autograde.exporter_class = f"{autograde}.SubmissionExporter"
     c.GenerateFeedback.exporter_class = "svmcourse.outputs.exchange.FeedbackExporter"
     c.ExchangeFactory.release_feedback = "svmcourse.outputs.exchange_release.FeedbackRelease"
+    c.Autograde.exporter_class = "svmcourse.autograde.SubmissionExporter"
     c.ExportApp.plugin_class = "svmcourse.outputs.stock_export.KnownScoresOnly"
     # Without these, nbgrader skips whatever it has done before, and an old result survives.
     c.GenerateAssignment.force = c.Autograde.force = c.GenerateFeedback.force = True

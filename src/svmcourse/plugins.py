@@ -25,8 +25,6 @@ def configure(c: Config) -> None:
         f"{stock}.CheckCellMetadata",
         f"{release}.Stamp",
     ]
-    c.Autograde.pre_convert_hook = f"{autograde}.accept_any_file_name"
-    c.Autograde.exporter_class = f"{autograde}.SubmissionExporter"
     c.GenerateFeedback.exporter_class = "svmcourse.outputs.exchange.FeedbackExporter"
     c.ExchangeFactory.release_feedback = "svmcourse.outputs.exchange_release.FeedbackRelease"
     c.Autograde.exporter_class = "svmcourse.autograde.SubmissionExporter"

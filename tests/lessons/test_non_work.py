@@ -20,16 +20,20 @@ EXERCISES = [
 ]
 CONSTANTS = [None, "text", [], 0, -1, True, 0.5, np.nan, 10**400, {}, [[1], [1, 2]], object(), 1j]
 # These keep the form of the right result, so they get past the tests of type and shape.
-DISTORTIONS = [
-    np.zeros_like,
-    np.ones_like,
-    lambda part: part * 1e300,
-    lambda part: part - 1000.5,
-    lambda part: part * np.nan,
-    lambda part: part.ravel()[:0],
-    lambda part: np.stack([part, part, part]),
-    lambda part: None,
-]
+DISTORTIONS = {
+    "zeros": np.zeros_like,
+    "ones": np.ones_like,
+    "scaled": lambda part: part * 1e300,
+    "shifted": lambda part: part - 1000.5,
+    "nan": lambda part: part * np.nan,
+    "empty": lambda part: part.ravel()[:0],
+    "stacked": lambda part: np.stack([part, part, part]),
+    "none": lambda part: None,
+}
+# An exercise that is judged by a property may have a distortion among its right answers.
+STILL_RIGHT = {
+    "seasonal_kernel": {"scaled"},
+}
 
 
 def distorted(value, change):
@@ -44,7 +48,8 @@ def test_junk_earns_nothing(assignment, name):
     solution = namespace[name]
     assert inspect.isfunction(solution)
     junk = [lambda *_, value=value: value for value in CONSTANTS]
-    junk += [lambda *args, how=how: distorted(solution(*args), how) for how in DISTORTIONS]
+    changes = [how for kind, how in DISTORTIONS.items() if kind not in STILL_RIGHT.get(name, ())]
+    junk += [lambda *args, how=how: distorted(solution(*args), how) for how in changes]
     for number, function in enumerate(junk):
         student = KernelStudent(namespace | {name: function})
         verdict = grader_tests.judge(assignment[3:], student, seed=0).verdict(name)

@@ -1,0 +1,1 @@
+"""What students of lesson 9 never get."""

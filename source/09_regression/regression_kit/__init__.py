@@ -1,0 +1,1 @@
+"""The kit of lesson 9. All of it goes to students."""

@@ -25,11 +25,8 @@ demo: build
 
 # Notebooks that are already in work/ are yours, and are never replaced.
 lab: $(VENV)/installed
-	@for lesson in release/*; do \
-		copy="work/$${lesson#release/}"; \
-		if [ -d "$$copy" ]; then cp -R "$$lesson/svmkit" "$$copy/"; \
-		else mkdir -p work && cp -R "$$lesson" "$$copy"; fi; \
-	done
+	@mkdir -p work
+	@for lesson in release/*; do [ -d "work/$${lesson#release/}" ] || cp -R "$$lesson" work/; done
 	cd work && $(BIN)/jupyter lab --ServerApp.jpserver_extensions=nbclassic=False $(LAB_OPTIONS)
 
 build: $(VENV)/installed

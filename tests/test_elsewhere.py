@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -39,6 +40,28 @@ def test_the_gradescope_zip(course, lesson, tmp_path):
         assert ("NOT GRADED" in report["output"]) == (score == 0)
 
 
+def test_gradescopes_setup_runs_from_a_copy_and_its_limits_are_kept(course, tmp_path):
+    course.configure("c.SvmCourse.seconds = 100")
+    course.svmcourse("gradescope", LESSON)
+    shutil.unpack_archive(course.root / f"{LESSON}-gradescope.zip", tmp_path / "source")
+    limits = pickle.loads((tmp_path / "source" / "lesson.pickle").read_bytes()).limits
+    assert limits.memory_mb < 768 and limits.notebook_seconds < 600
+    # Stand-ins that install nothing. pip's prints the file that it is given.
+    tools = {
+        "bin/apt-get": "",
+        "bin/python3": "",
+        "venv/bin/python": "",
+        "venv/bin/pip": 'cat "$4"',
+    }
+    write(tmp_path, {name: f"#!/bin/sh\n{body}\n".encode() for name, body in tools.items()})
+    for name in tools:
+        (tmp_path / name).chmod(0o755)
+    copy = shutil.copy(tmp_path / "source" / "setup.sh", course.root)
+    path = f"PATH={tmp_path / 'bin'}:{os.environ['PATH']}"
+    _, *installed = course.run("env", path, f"AUTOGRADER_DIR={tmp_path}", "bash", copy).splitlines()
+    assert installed and all("==" in line for line in installed)
+
+
 def test_a_cluster_that_loses_a_worker(course):
     slow = "import time; time.sleep(0.2)"
     work = [added(right(), slow), added(right(dual_matrix=WRONG_Q), slow)] * 8
@@ -72,7 +95,8 @@ def test_an_installed_wheel(tmp_path):
     svmcourse = [venv / "bin" / "python", "-m", "svmcourse"]
     outside.run(*svmcourse, "init", "course")
     course = Scratch(tmp_path / "course")
-    assert "built" in course.run(*svmcourse, "build", LESSON)
+    course.run(*svmcourse, "new", "11_centres")
+    assert course.run(*svmcourse, "build", LESSON, "11_centres").count(": built") == 2
     notebook = right()
     for secret in (
         f"svmcourse/template/source/{LESSON}/{FILE}",

@@ -42,6 +42,18 @@ def _build(options: Options) -> Iterable[str]:
     return build(course, _chosen(course, options), options.check, options.quick)
 
 
+def _new(options: Options) -> Iterable[str]:
+    from svmcourse.authoring.new_lesson import new_lesson
+
+    return new_lesson(_course(), options.assignment)
+
+
+def _upgrade(options: Options) -> Iterable[str]:
+    from svmcourse.authoring.upgrade import upgrade
+
+    return upgrade(_course(), options.dry_run, options.with_marks)
+
+
 def _grade(options: Options) -> Iterable[str]:
     from svmcourse.batch import grade_class
     from svmcourse.outputs.console import summary
@@ -167,6 +179,13 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(_init, "make a writable copy of the course")
     add("dir", type=Path, metavar="DIR")
+
+    add = command(_new, "make a small lesson to start from")
+    add("assignment", metavar="ASSIGNMENT", help="such as 11_ranking")
+
+    add = command(_upgrade, "bring this release's lessons and docs into an older course")
+    add("--dry-run", action="store_true", help="only say what would be done")
+    add("--with-marks", action="store_true", help="also the assignments that have marks")
 
     add = command(_build, "make release/ and notebooks/ from source/")
     add("assignments", **some)

@@ -7,8 +7,16 @@ from svmcourse.course import Course
 from svmcourse.files import read_tree, write_whole, zipped
 
 
+def _conda_environment(requirements: str) -> str:
+    """requirements.txt is the one place that says which versions a student needs."""
+    packages = [line for line in requirements.splitlines() if line and not line.startswith("#")]
+    listed = "".join(f"  - {package}\n" for package in ["python>=3.10", *packages])
+    return f"name: svm-student\nchannels:\n  - conda-forge\n  - nodefaults\ndependencies:\n{listed}"
+
+
 def write_bundle(course: Course, assignments: list[str], out: Path) -> None:
     files = read_tree(Path(__file__).parent / "assets" / "student")
+    files["environment.yml"] = _conda_environment(files["requirements.txt"].decode()).encode()
     for assignment in assignments:
         is_ours = assignment in course.assignments
         release = audited_release(course, assignment) if is_ours else course.generate(assignment)

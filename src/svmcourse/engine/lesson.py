@@ -30,11 +30,12 @@ class Limits:
     memory_mb: int
     confine: bool
     private: list[str] = field(default_factory=list)  # hidden even if they lie among libraries
+    longest: float = float("inf")  # what the machine's owner allows for a notebook, in seconds
 
     @property
     def notebook_seconds(self) -> float:
         """On the clock, for all that is done with one submission."""
-        return max(CALLS_PER_NOTEBOOK * self.seconds, LEAST_NOTEBOOK_SECONDS)
+        return min(max(CALLS_PER_NOTEBOOK * self.seconds, LEAST_NOTEBOOK_SECONDS), self.longest)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,17 @@ from functools import cache
 import numpy as np
 
 from bias_kit import checks as visible
-from common.biases import CLEAR
+from common.biases import CLEAR, BiasedDual
 from grader_tests import generator
-from grader_tests.shared.clear_cut import Recipe, Solved, clear_cut, middle_bias
+from grader_tests.shared.clear_cut import (
+    MARGIN_ROOM,
+    SMALLEST_OPTIMUM,
+    Recipe,
+    Solved,
+    clear_cut,
+    middle_bias,
+    two_clouds,
+)
 from grader_tests.shared.optimum import solve
 from svmkit.replies import Array
 from svmkit.student import Student
@@ -22,6 +30,12 @@ RECIPES = (
     Recipe(d=2, n=8, C=8.0, repeats=3),
     Recipe(d=2, n=14, C=25.0, distance=1.5),
     Recipe(d=3, n=24, C=0.7, spread=1.0),
+)
+SQUARED_RECIPES = (
+    Recipe(d=4, n=4, C=12.0),
+    Recipe(d=7, n=5, C=3.0),
+    Recipe(d=2, n=8, C=6.0, repeats=2),
+    Recipe(d=3, n=18, C=0.6, spread=1.0),
 )
 
 
@@ -86,3 +100,26 @@ def check_train_with_bias(student: Student, seed: int) -> None:
     for solved in problems(seed):
         w = solved.X @ (solved.alpha * solved.problem.y)
         visible.try_training(student, visible.Example(solved.X, solved.problem, w, solved.b))
+
+
+def _squared_slack_example(rng: np.random.Generator, recipe: Recipe) -> visible.Example:
+    """A problem in which no point is close to the edge, so that no αᵢ is close to being dust."""
+    while True:
+        X, y = two_clouds(rng, recipe)
+        Q = np.outer(y, y) * (X.T @ X) + np.eye(len(y)) / (2 * recipe.C)
+        alpha, dual = solve(Q, y=y)
+        w, b = X @ (alpha * y), float(alpha @ (y - y * (Q @ alpha)) / alpha.sum())
+        if np.abs(y * (w @ X + b) - 1).min() > MARGIN_ROOM and dual.optimum > SMALLEST_OPTIMUM:
+            return visible.Example(X, BiasedDual(Q, y, np.inf, dual.optimum), w, b)
+
+
+@cache
+def _squared_slack_examples(seed: int) -> list[visible.Example]:
+    rng = generator(seed, "squared slack")
+    return [_squared_slack_example(rng, recipe) for recipe in SQUARED_RECIPES]
+
+
+def check_train_squared_slack(student: Student, seed: int) -> None:
+    visible.check_train_squared_slack(student)
+    for example, recipe in zip(_squared_slack_examples(seed), SQUARED_RECIPES):
+        visible.try_squared_slack(student, example, recipe.C, proven=True)

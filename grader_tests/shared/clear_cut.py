@@ -57,7 +57,7 @@ def clear_cut(
 ) -> Solved:
     """Draw problems until one is clear-cut."""
     while True:
-        X, y = _two_clouds(rng, recipe)
+        X, y = two_clouds(rng, recipe)
         K, C = kernel(X, X), recipe.C
         Q = np.outer(y, y) * K
         alpha, dual = solve(Q, C, y)
@@ -76,7 +76,7 @@ def clear_cut(
             return Solved(X[:, keep], K[kept], problem, alpha[keep], b)
 
 
-def _two_clouds(rng: np.random.Generator, recipe: Recipe) -> tuple[Array, Array]:
+def two_clouds(rng: np.random.Generator, recipe: Recipe) -> tuple[Array, Array]:
     """Classes of unequal size, away from the origin."""
     y = rng.permutation(np.where(np.arange(recipe.n) < 0.4 * recipe.n, 1.0, -1.0))
     y *= rng.choice([-1, 1])

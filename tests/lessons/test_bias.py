@@ -70,3 +70,13 @@ def test_penguins_agree_with_svc(lesson):
     assert X.shape == (2, 95)
     assert w @ X + b == pytest.approx(svc.decision_function(X.T), abs=0.01)
     assert set(np.flatnonzero(alpha > 1e-6)) == set(svc.support_)
+
+
+@pytest.mark.parametrize("C", [0.05, 2.0])
+def test_squared_slack_minimises_its_primal(lesson, C):
+    X, y = lesson["X_penguins"][:, ::3], lesson["y_penguins"][::3]
+    alpha, w, b = lesson["train_squared_slack"](X, y, C)
+    slack = np.maximum(0, 1 - y * (w @ X + b))
+    gradient = [*(w - 2 * C * X @ (y * slack)), 2 * C * y @ slack]
+    assert gradient == pytest.approx([0, 0, 0], abs=0.01)
+    assert alpha == pytest.approx(2 * C * slack, abs=1e-3)

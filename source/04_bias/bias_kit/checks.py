@@ -1,4 +1,4 @@
-"""Lesson 4's visible checks, and the mistakes that they can name."""
+"""Lesson 4's visible checks."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -6,35 +6,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from common import plots
+from bias_kit import mistakes
+from common import biases, plots
 from common.biases import BiasedDual, judge_bias_by_margins
-from common.duals import LABELS_NOT_IN_Q, LABELS_NOT_IN_W, W_RESCALED, Dual
+from common.duals import LABELS_NOT_IN_Q, LABELS_NOT_IN_W, NOT_CONVERGED, W_RESCALED, Dual
 from common.mistakes import ROWS_FOR_POINTS
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import Mistake
+from svmkit.verdicts import MOST_MARKS, Mistake, blame
 
 W_LEEWAY = 0.01  # of ‖w‖, on top of the error that the student's own α accounts for
-
-CONSTANT_FEATURE = Mistake(
-    "constant feature in place of a bias",
-    "A row of ones puts b into ‖w‖², which is another problem. A true bias costs nothing, and "
-    "shows in the dual as an equality constraint.",
-)
-WRONG_W = Mistake(
-    "w does not follow from α", "α is right. Compare your w with what the Lagrangian says of it."
-)
-CAPPED_TAKEN_FOR_FREE = Mistake(
-    "points at C taken for free",
-    "A free αᵢ is clear of both bounds, and a solver may return C only up to rounding.",
-)
-DUST_TAKEN_FOR_FREE = Mistake(
-    "dust taken for free", "Solvers leave tiny numbers in place of 0. Compare with a threshold."
-)
-FREE_VECTOR_DROPPED = Mistake(
-    "a free support vector dropped",
-    "A real αᵢ can be small, or near C. Your threshold should remove only the dust.",
-)
+NEARLY = 0.25  # the most that a right method, stopped early, may lack of the optimum
 
 
 @dataclass(frozen=True)
@@ -63,7 +45,7 @@ _PAIR = Example(
         other_problems={
             LABELS_NOT_IN_Q: Dual(_floats([9, 3], [3, 1]), 0.125, 10.0, _PAIR_Y),
             ROWS_FOR_POINTS: Dual(_floats([10, 0], [0, 0]), 0.2, 10.0, _PAIR_Y),
-            CONSTANT_FEATURE: Dual(_floats([10, -4], [-4, 2]), 2.5, 10.0),
+            mistakes.CONSTANT_FEATURE: Dual(_floats([10, -4], [-4, 2]), 2.5, 10.0),
         },
     ),
     w=_floats(1, 0),
@@ -129,9 +111,9 @@ def try_free(student: Student, alpha: Array, C: float, free: list[int]) -> None:
     reply.require(np.isin(found, np.arange(len(alpha))).all(), should)
     extra = alpha[np.setdiff1d(found, free).astype(int)]
     if set(free) <= set(found):
-        reply.require((extra < C / 2).all(), should, CAPPED_TAKEN_FOR_FREE)
-        reply.require(not extra.size, should, DUST_TAKEN_FOR_FREE)
-    reply.require(not set(found) < set(free), should, FREE_VECTOR_DROPPED)
+        reply.require((extra < C / 2).all(), should, mistakes.CAPPED_TAKEN_FOR_FREE)
+        reply.require(not extra.size, should, mistakes.DUST_TAKEN_FOR_FREE)
+    reply.require(not set(found) < set(free), should, mistakes.FREE_VECTOR_DROPPED)
     reply.require(sorted(found) == free, should)
 
 
@@ -146,7 +128,32 @@ def try_bias(student: Student, alpha: Array, scores: Array, y: Array, C: float) 
     judge_bias_by_margins(b, y * scores, y, C, alpha)
 
 
+def _try_both_signs_and_labels(student: Student) -> None:
+    """On one example many mistakes give −b or 0, so a cause has to explain all of these."""
+    alpha, right, found = _floats(0.5, 0.25, 0.25, 0), _floats(3, -2, 3, -2), []
+    cases = [
+        (label * _floats(1, -1, -1, -1), label * _floats(1, -1, -1, -2.5) - b)
+        for label, b in zip((1, 1, -1, -1), right)
+    ]
+    for y, scores in cases:
+        reply = student.call("find_bias", alpha=alpha, scores=scores, y=y, C=10.0)
+        found.append(reply.number())
+    patterns = [
+        (biases.BIAS_NEGATED, -right),
+        (biases.BIAS_LEFT_AT_ZERO, 0 * right),
+        (mistakes.SIGN_OF_B_LOST, np.abs(right)),
+        # From the first free point, from the median, and from the mean.
+        *((mistakes.SHORTFALL_FOR_B, share * right * [1, 1, -1, -1]) for share in (1, -1, -1 / 3)),
+    ]
+    cause = next((cause for cause, bs in patterns if close(found, bs)), biases.WRONG_BIAS)
+    guesses = (biases.BIAS_NEGATED, biases.BIAS_LEFT_AT_ZERO, biases.WRONG_BIAS)
+    with blame(dict.fromkeys(guesses, cause)):
+        for y, scores in cases:
+            try_bias(student, alpha, scores, y, 10.0)
+
+
 def check_find_bias(student: Student) -> None:
+    _try_both_signs_and_labels(student)
     for alpha, scores, y, C in [
         ([0.25, 0, 0.25], [4, 5.5, 2], [1, 1, -1], 10.0),
         ([0.75, 0.75, 1, 1], [-1, -3, -2, -2.5], [1, -1, -1, 1], 1.0),
@@ -182,10 +189,60 @@ def _judge_w(reply: Reply, example: Example, shortfall: float) -> None:
     for mistake, lookalike in example.wrong_w.items():
         reply.require(not close(w, lookalike, W_LEEWAY), should, mistake)
     parallel = abs(w @ example.w) > (1 - 1e-6) * np.linalg.norm(w) * length
-    raise reply.failure(should, W_RESCALED if parallel else WRONG_W)
+    raise reply.failure(should, W_RESCALED if parallel else mistakes.WRONG_W)
 
 
 def check_train_with_bias(student: Student) -> None:
     student.forbid("train_with_bias", "sklearn.svm")
     for example in _EXAMPLES:
         try_training(student, example)
+
+
+def try_squared_slack(student: Student, example: Example, C: float, proven: bool = False) -> None:
+    """Only a method that is `proven` on small examples can be said to have stopped early."""
+    X, y, dual = example.X, example.problem.y, example.problem.dual
+    reply = student.call("train_squared_slack", X=X, y=y, C=C)
+    multipliers, w, b = reply.unpack("alpha", "w", "b")
+    alpha = multipliers.array(y.shape)
+    if broken := dual.broken_constraint(alpha):
+        raise reply.failure(*broken)
+    shortfall, solved = dual.shortfall(alpha), dual.is_solved_by(alpha)
+    if not solved:
+        should = f"an α whose dual value is {dual.optimum:.6g}, the optimum of the primal, "
+        should += f"but this one lacks {shortfall:.1%} of that"
+        for cause, other in example.problem.other_problems.items():
+            reply.require(not other.is_solved_by(alpha), should, cause)
+        reply.require(proven and shortfall < NEARLY, should, mistakes.WRONG_DUAL)
+        student.fall_short(reply.failure(should, NOT_CONVERGED, MOST_MARKS))
+    _judge_w(w, example, shortfall)
+    bias, support = b.number(), alpha > biases.CLEAR * alpha.max()
+    # Under an inexact α the support vectors disagree a little, and any of them may be followed.
+    fitting = np.append((y - y * (dual.Q @ alpha))[support], example.b)
+    if solved and not fitting.min() - biases.LEEWAY <= bias <= fitting.max() + biases.LEEWAY:
+        on_edge = (y - example.w @ X)[support]
+        slackless = np.abs(np.append(on_edge, np.median(on_edge)) - bias).min() < biases.ALIKE
+        cause = mistakes.SLACK_NOT_IN_B if slackless else mistakes.WRONG_B_FOR_SQUARES
+        should = f"b should be {brief(example.b)}"
+        student.fall_short(b.failure(should, cause, biases.ALL_BUT_THE_BIAS))
+
+
+def check_train_squared_slack(student: Student) -> None:
+    student.forbid("train_squared_slack", "sklearn.svm")
+    y, Q = _PAIR_Y, _floats([2.25, -1.5], [-1.5, 1])
+    others = {
+        mistakes.CAP_KEPT: Dual(Q, 3.5, 2.0, y),
+        mistakes.SLACK_DROPPED: Dual(Q, 8.0, np.inf, y),
+    }
+    problem = BiasedDual(_floats([2.5, -1.5], [-1.5, 1.25]), y, np.inf, 8 / 3, others)
+    try_squared_slack(student, Example(_floats([1.5, 1]), problem, _floats(4 / 3), -5 / 3), 2.0)
+    # The classes have unequal numbers of support vectors, and the last point is not one.
+    X, y = _floats([1, 1.5, 0.5, 3], [1, 0.5, 0.5, 2]), _floats(1, 1, -1, 1)
+    Q = _floats([2.1, 2, -1, 5], [2, 2.6, -1, 5.5], [-1, -1, 0.6, -2.5], [5, 5.5, -2.5, 13.1])
+    problem = BiasedDual(Q, y, np.inf, 35 / 12)
+    try_squared_slack(student, Example(X, problem, _floats(5 / 3, 5 / 4), -13 / 6), 5.0)
+    # Multipliers below and above C, so that neither kind can be left out of b.
+    X, y = _floats([1, 2, 1.5, 0, 4]), _floats(1, -1, 1, -1, -1)
+    Q = np.outer(X * y, X * y)
+    np.fill_diagonal(Q, [2, 5, 3.25, 1, 17])
+    problem = BiasedDual(Q, y, np.inf, 219 / 98)
+    try_squared_slack(student, Example(X, problem, _floats(-9 / 49), 11 / 98), 0.5)

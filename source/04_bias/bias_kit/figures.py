@@ -96,3 +96,19 @@ def penguins(X: Array, y: Array, alpha: Array, yours: Line, library: Line, C: fl
     plots.boundary(ax, *yours, margins=True, label="your boundary")
     plots.legend(figure, columns=4)
     return figure
+
+
+def forces(X: Array, y: Array, fits: dict[str, tuple[Array, Array, float]], C: float) -> Figure:
+    """Each point's multiplier against its margin, in a panel for each (alpha, w, b)."""
+    figure, axes = plots.new_axes(1, len(fits), size=(8.4, 3.8))
+    for ax in axes[1:]:
+        ax.sharey(axes[0])
+    for ax, (title, (alpha, w, b)) in zip(axes, fits.items()):
+        margins = y * (np.ravel(w) @ X + np.ravel(b))
+        plots.points(ax, np.array([margins, np.ravel(alpha)]), y, names=("Gentoo", "Adélie"))
+        ax.axhline(C, color=plots.BLUE, linestyle=":", label="$C$")
+        ax.axvline(1, color=plots.GREY, linestyle="--", linewidth=1, label="edge of the band")
+        ax.set(title=title, xlabel="margin")
+    axes[0].set_ylabel(r"multiplier, $\alpha_i$")
+    plots.legend(figure, columns=4)
+    return figure

@@ -8,6 +8,7 @@ from grader_tests import generator
 from grader_tests.shared.clear_cut import Recipe, Solved, clear_cut, middle_bias
 from grader_tests.shared.optimum import solve
 from kernels_kit import checks as visible
+from kernels_kit import clocks
 from svmkit.replies import Array
 from svmkit.student import Student
 
@@ -128,3 +129,15 @@ def check_rbf_scores(student: Student, seed: int) -> None:
         # A shift of all the scores is a matter of b, which `train_kernel` has answered for.
         if np.ptp(reply.array(wanted.shape) - wanted) > visible.SCORE_LEEWAY:
             reply.expect(wanted, tol=visible.SCORE_LEEWAY)
+
+
+def check_clock_kernel(student: Student, seed: int) -> None:
+    visible.check_clock_kernel(student)
+    rng = generator(seed, "clocks")
+    for low, high in [(1, 4), (20, 60), (900, 4000)]:
+        step = int(rng.integers(low, high)) / 32  # exact in binary, so equal distances are equal
+        period, start = 32 * step, int(rng.integers(-64, 64))
+        A = step * (start + np.array([0, 4, 16, rng.integers(17, 99)]))
+        B = step * (start + np.append(rng.integers(-99, 99, size=6), 0))
+        clocks.judge_distances(student, A, B, period)
+        clocks.judge_validity(student, step * (start + np.arange(32)), period)

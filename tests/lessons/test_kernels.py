@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import pairwise
 from sklearn.svm import SVC
 
+from kernels_kit.data import readings
 from svmcourse.authoring.answers import run_trusted
 
 SOURCE = Path(__file__).parents[2] / "source" / "05_kernels" / "05_kernels.ipynb"
@@ -63,3 +64,11 @@ def test_a_middling_gamma_does_best_on_new_points(lesson):
         return np.mean(scores * lesson["y_held_out"] > 0)
 
     assert accuracy(0.3) > max(accuracy(0.01), accuracy(30)) + 0.05
+
+
+def test_only_the_clock_kernel_carries_the_evening_past_midnight(lesson):
+    (hours, y), late = readings(), np.array([[0.5]])
+    clock = lesson["clock_kernel"]
+    alpha, b = lesson["train_kernel"](clock(hours, hours, 24), y, 10.0)
+    assert lesson["decision_function"](alpha, b, y, clock(hours, late, 24)) > 0
+    assert lesson["rbf_scores"](hours, y, 10.0, 0.07, late) < 0

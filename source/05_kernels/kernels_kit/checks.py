@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from common.biases import BIAS_NEGATED, BiasedDual
+from common.biases import ALIKE, ALL_BUT_THE_BIAS, BIAS_NEGATED, BiasedDual
 from common.duals import Dual
 from common.mistakes import ROWS_FOR_POINTS
-from kernels_kit import mistakes
+from kernels_kit import clocks, mistakes
 from svmkit.replies import AnyOf, Array, Reply, Shape, brief, close
 from svmkit.student import Student
 from svmkit.verdicts import (
@@ -118,6 +118,9 @@ def check_rbf_kernel(student: Student) -> None:
             mistakes.GAMMA_HALVED: _pair(-1.25),
             mistakes.GAMMA_MISPLACED: np.eye(2),
             mistakes.LENGTHS_ON_ONE_AXIS: np.exp([[0, -5.6], [0.6, 0]]),
+            mistakes.CROSS_TERM_ALONE: AnyOf(
+                *(np.exp(factor * np.array([[1, 4], [4, 32]])) for factor in (0.2, 0.1, -0.1, -0.2))
+            ),
         },
     )
     B = np.array([[1.0, 2, 4], [0, 2, 3]])
@@ -130,6 +133,20 @@ def try_training(student: Student, K: ArrayLike, problem: BiasedDual) -> None:
     problem.judge_solution(student, *reply.unpack("alpha", "b"))
 
 
+def _try_three_free_points(student: Student) -> None:
+    """Here the wrong ways to get the scores all lead to different values of b."""
+    K, y = np.array([[3.0, 1, 2], [1, 2, 2], [2, 2, 3.5]]), np.array([-1.0, -1, 1])
+    Q = np.array([[3.0, 1, -2], [1, 2, -2], [-2, -2, 3.5]])
+    problem, alpha = BiasedDual(Q, y, 10.0, 12 / 7), np.array([4, 8, 12]) / 7
+    found, b = student.call("train_kernel", K=K, y=y, C=10.0).unpack("alpha", "b")
+    if problem.dual.is_solved_by(found.array((3,))):
+        for each in (y - Q @ alpha, y - Q @ (y * alpha)):
+            if np.abs([each.mean(), np.median(each), each[0]] - np.array(b.number())).min() < ALIKE:
+                should = "b should be -1.57143, which gives each point a margin of 1"
+                student.fall_short(b.failure(should, mistakes.SCORES_FROM_Q, ALL_BUT_THE_BIAS))
+    problem.judge_solution(student, found, b)
+
+
 def check_train_kernel(student: Student) -> None:
     student.forbid("train_kernel", "sklearn.svm")
     y, K = np.array([1.0, -1]), np.array([[7.0, 2], [2, 1]])
@@ -137,9 +154,12 @@ def check_train_kernel(student: Student) -> None:
         mistakes.LABELS_LEFT_OUT_OF_Q: Dual(K, 1 / 6, 10.0, y),
         mistakes.K_TAKEN_FOR_POINTS: Dual(np.array([[53.0, -16], [-16, 5]]), 1 / 13, 10.0, y),
     }
-    try_training(
-        student, K, BiasedDual(np.array([[7.0, -2], [-2, 1]]), y, 10.0, 0.5, other_problems)
-    )
+    pair = BiasedDual(np.array([[7.0, -2], [-2, 1]]), y, 10.0, 0.5, other_problems)
+    # Two points show what is wrong with α, but too many mistakes give the same b on them.
+    reply = student.call("train_kernel", K=K, y=y, C=10.0)
+    pair.judge_alpha(student, reply.unpack("alpha", "b")[0])
+    _try_three_free_points(student)
+    try_training(student, K, pair)
     # One α is at C.
     K = np.eye(3) / 8
     try_training(student, K, BiasedDual(K, np.array([-1.0, 1, 1]), 8.0, 10.0))
@@ -206,3 +226,17 @@ def check_rbf_scores(student: Student) -> None:
     student.forbid("rbf_scores", "sklearn.svm")
     _try_distant_points(student)
     _try_close_points(student)
+
+
+def check_clock_kernel(student: Student) -> None:
+    student.forbid("clock_kernel", "sklearn")
+    for period, A, B in [
+        (24.0, [0, 22], [0, 1, 3, 12, 21]),
+        (24.0, [-1, 23, 47], [2, 7, 11, 23]),
+        (1.0, [0, 0.875], [0, 0.125, 0.25, 0.5]),
+        (360.0, [0, 315], [0, 45, 90, 180]),
+    ]:
+        clocks.judge_distances(student, np.array(A, float), np.array(B, float), period)
+    clocks.judge_distances(student, np.array([0.0, 20.5]), np.arange(48) / 2, 24.0)
+    for count in (4, 8, 24, 96):
+        clocks.judge_validity(student, np.arange(count) * 24 / count, 24.0)

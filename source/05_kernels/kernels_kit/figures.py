@@ -1,17 +1,21 @@
 """Lesson 5's figures."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from common import plots
+from kernels_kit.data import readings
 from svmkit.replies import Array
 
 Data = tuple[Array, Array]  # points and labels
-ScoresForGamma = Callable[[float, Array], Array]  # trains with gamma, then scores the points
+Function = Callable[..., Any]  # one of the student's
 
+C = 10.0
 GRID_STEPS = 60
 
 
@@ -56,23 +60,31 @@ def gram_matrices(matrices: dict[float, Array]) -> Figure:
     return figure
 
 
-def quadratic_boundaries(panels: dict[str, tuple[Data, plots.Scores]]) -> Figure:
+def flat_among_features(
+    panels: dict[str, tuple[Array, Array, Array, float]], feature_map: Function
+) -> Figure:
+    """Each panel has points, labels, and the w and b of a boundary among their features."""
+
+    def scores(w: Array, b: float, grid: Array) -> Array:
+        return w @ np.asarray(feature_map(grid)) + np.ravel(b)
+
     labels = ("$x_1$", "$x_2$")
-    figure, axes = _side_by_side({title: (data, labels) for title, (data, _) in panels.items()})
-    for ax, (_, scores) in zip(axes, panels.values()):
-        plots.regions(ax, scores, steps=GRID_STEPS)
+    figure, axes = _side_by_side({title: (each[:2], labels) for title, each in panels.items()})
+    for ax, (_, _, w, b) in zip(axes, panels.values()):
+        plots.regions(ax, partial(scores, w, b), steps=GRID_STEPS)
     plots.legend(figure, columns=4)
     return figure
 
 
-def _one_gamma(
-    ax: Axes, scores_for: ScoresForGamma, gamma: float, training: Data, held_out: Data
+def _classifier(
+    ax: Axes, rbf_scores: Function, gamma: float, training: Data, held_out: Data
 ) -> None:
-    title = [rf"$\gamma$ = {gamma:.3g}"]
+    title = [f"γ = {gamma:.3g}"]
 
     def scores(grid: Array) -> Array:
         """Score the grid and both data sets in one call, since each call trains again."""
-        found = np.ravel(scores_for(gamma, np.hstack([training[0], held_out[0], grid])))
+        points = np.hstack([training[0], held_out[0], grid])
+        found = np.ravel(rbf_scores(*training, C, gamma, points))
         if not np.isfinite(found).all():
             title.append("the scores are not finite")
             return np.zeros(grid.shape[1])
@@ -84,19 +96,44 @@ def _one_gamma(
     plots.frame(ax, training[0])
     plots.regions(ax, scores, margins=False, steps=GRID_STEPS)
     plots.points(ax, *training, size=16)
-    ax.set_title("\n".join(title), fontsize="medium")
+    # With its height given, a title is not measured against the rest of the panel.
+    ax.set_title("\n".join(title), fontsize="medium", y=1)
 
 
 def effect_of_gamma(
-    scores_for: ScoresForGamma, gammas: Sequence[float], training: Data, held_out: Data
+    rbf_scores: Function, gammas: Sequence[float], training: Data, held_out: Data
 ) -> Figure:
     """One panel for each gamma, titled with the share of each data set that is classified right."""
-    size = (9.6, 4.1) if len(gammas) > 1 else (5.0, 5.2)
-    figure, axes = plots.new_axes(1, len(gammas), size)
-    # Fixed margins spare the slider a second pass over the figure.
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.07, right=0.98, bottom=0.18, top=0.89, wspace=0.25)
-    for ax, gamma in zip(np.atleast_1d(axes), gammas):
-        _one_gamma(ax, scores_for, gamma, training, held_out)
+    figure, axes = plots.new_axes(1, len(gammas), (9.6, 4.1))
+    for ax, gamma in zip(axes, gammas):
+        _classifier(ax, rbf_scores, gamma, training, held_out)
     plots.legend(figure, columns=3)
+    return figure
+
+
+def one_gamma(rbf_scores: Function, gamma: float, training: Data, held_out: Data) -> Figure:
+    """For the slider. Ticks and a legend would double its time, and the figure above has them."""
+    figure = Figure(figsize=(4.2, 4.5))
+    ax = figure.add_axes((0.03, 0.02, 0.94, 0.87))
+    _classifier(ax, rbf_scores, gamma, training, held_out)
+    ax.xaxis.set_visible(False)
+    ax.yaxis.set_visible(False)
+    return figure
+
+
+def round_the_clock(kernels: dict[str, Function], train: Function, score: Function) -> Figure:
+    """The scores over one day, in a panel for each kernel."""
+    (hours, y), day = readings(), np.linspace(0, 24, 193)
+    figure, axes = plots.new_axes(1, len(kernels), size=(8.4, 3.6))
+    for ax in axes[1:]:
+        ax.sharey(axes[0])
+    for ax, (title, kernel) in zip(axes, kernels.items()):
+        seen, new = (np.asarray(kernel(hours, times)) for times in (hours, day[None, :]))
+        alpha, b = train(seen, y, C)
+        ax.axvspan(0, 5, color=plots.GREY, alpha=0.12, linewidth=0, label="no readings")
+        ax.axhline(0, color="black", linewidth=0.8)
+        ax.plot(day, np.ravel(score(np.ravel(alpha), b, y, new)), color=plots.BLUE, label="score")
+        plots.points(ax, np.vstack([hours, y]), y, names=("busy, +1", "idle, −1"), size=16)
+        ax.set(title=title, xlabel="hour", xlim=(0, 24), xticks=range(0, 25, 4))
+    plots.legend(figure, columns=4)
     return figure

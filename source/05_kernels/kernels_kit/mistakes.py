@@ -85,3 +85,33 @@ GAMMA_NOT_PASSED_ON = Mistake(
 C_NOT_PASSED_ON = Mistake(
     "C not passed on", "These are the scores of another C than the one given."
 )
+CROSS_TERM_ALONE = Mistake(
+    "squared lengths left out",
+    "This is the exponential of the inner products alone. A squared distance has two more terms, "
+    "and without them a point is not at distance 0 from itself.",
+)
+SCORES_FROM_Q = Mistake(
+    "scores taken from Q",
+    "α is right. Q carries the labels of both points, but the score of point i does not depend "
+    "on its own label. Take the scores from K.",
+)
+NOT_ONE = Mistake("not 1 for a time with itself", "A valid kernel stays valid when it is rescaled.")
+NOT_ROUND = Mistake(
+    "the clock does not close",
+    "Only the distance round the clock may count. Whole periods make no difference, and nor does "
+    "which time comes first. The period is an argument, and need not be 24.",
+)
+RISES_AGAIN = Mistake(
+    "the kernel rises with distance",
+    "Times half a period apart must be the least alike. One period is exactly one turn.",
+)
+WRONG_REACH = Mistake(
+    "reach too short or too long",
+    "Work out your formula at that distance, and adjust its width. The reach has to grow and "
+    "shrink with the period.",
+)
+NOT_VALID = Mistake(
+    "not a valid kernel",
+    "No features have these inner products. A formula that is valid for distances on a line need "
+    "not be valid for distances round a circle. Build on something that you can prove.",
+)

@@ -13,6 +13,7 @@ SHAPES = [(1, 3), (3, 3), (2, 7), (6, 4), (5, 40)]  # (d, n)
 STEPS = [2, 7, 5, 30, 300]  # of Pegasos, for each shape: fewer than n, and many more
 CLEARANCE = 1e-3  # between the kink and any margin that is not exactly on it
 TOLERANCE = 1e-5
+DOUBT = 0.05  # a certificate may do as it likes with a margin this close to 1
 
 
 def hinge_losses(w: Array, X: Array, y: Array) -> Array:
@@ -113,3 +114,28 @@ def check_pegasos(student: Student, seed: int) -> None:
     for X, y, lam, order, w in runs(seed):
         reply = student.call("pegasos", X=X, y=y, lam=lam, order=order)
         reply.expect(w, "the w after the last step", tol=TOLERANCE)
+
+
+@cache
+def nearly_solved(seed: int) -> list[tuple[Array, Array, Array, float, float]]:
+    """(w, X, y, λ, F(w)), where whatever is done with margins near 1 leaves a tight floor."""
+    rng, found = generator(seed, "nearly solved"), []
+    for d, n, lam in [(1, 150, 0.5), (3, 400, 0.08), (8, 900, 0.2)]:
+        while True:
+            y = np.where(rng.random(n) < 0.4, 1, -1)
+            X, w = rng.normal(size=(d, n)) + y / np.sqrt(d), np.zeros(d)
+            for t in range(1, 100):
+                w = w - subgradient(w, X, y, lam) / (lam * t)
+            height = lam / 2 * w @ w + hinge_losses(w, X, y).mean()
+            # The gap of the α that puts every margin below 1 ± DOUBT at C, to first order.
+            slopes = [subgradient(w / (1 + doubt), X, y, 0) + lam * w for doubt in (-DOUBT, DOUBT)]
+            if max(g @ g for g in slopes) / (2 * lam) < (1 - visible.TIGHT) * height / 2:
+                break
+        found.append((w, X, y, lam, float(height)))
+    return found
+
+
+def check_certificate(student: Student, seed: int) -> None:
+    visible.check_certificate(student)
+    for problem in nearly_solved(seed):
+        visible.try_certificate(student, *problem)

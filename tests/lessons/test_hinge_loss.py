@@ -1,6 +1,5 @@
 """Lesson 8's solutions reach the course's soft-margin optima and agree with other solvers."""
 
-import ast
 import json
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from sklearn.metrics import hinge_loss
 from grader_tests.hinge_loss import checks as hidden
 from grader_tests.shared.optimum import solve
 from hinge_loss_kit.data import clouds
+from hinge_loss_kit.rivals import dual_optimum
 from svmcourse.authoring.answers import run_trusted
 
 SOURCE = Path(__file__).parents[2] / "source"
@@ -22,13 +22,7 @@ def read(assignment):
 
 @pytest.fixture(scope="module")
 def lesson():
-    """The solutions, and the function `dual_optimum` that a provided cell begins with."""
-    notebook = read("08_hinge_loss")
-    namespace = run_trusted(notebook, {})
-    texts = ("".join(cell["source"]) for cell in notebook["cells"])
-    cell = next(text for text in texts if text.startswith("def dual_optimum"))
-    exec(ast.unparse(ast.parse(cell).body[0]), namespace)
-    return namespace
+    return run_trusted(read("08_hinge_loss"), {})
 
 
 @pytest.mark.parametrize(
@@ -52,7 +46,7 @@ def test_true_values_of_the_soft_margin(lesson, C, w_star, optimum):
 def test_pegasos_closes_on_the_dual_optimum(lesson, d):
     (X, y), lam = clouds(d, 60, seed=d), 0.1
     floor = lam * solve((X * y).T @ (X * y), C=1 / (60 * lam))[1].optimum
-    assert lesson["dual_optimum"](X, y, lam)[1] == pytest.approx(floor, rel=1e-5)
+    assert dual_optimum(X, y, lam)[1] == pytest.approx(floor, rel=1e-5)
     w = lesson["pegasos"](X, y, lam, np.random.default_rng(d).integers(60, size=20_000))
     assert floor < lesson["objective"](w, X, y, lam) < 1.01 * floor
     assert lesson["hinge_losses"](w, X, y).mean() == pytest.approx(hinge_loss(y, w @ X))
@@ -65,3 +59,11 @@ def test_the_subgradient_inequality_holds_at_a_kink(lesson, seed):
     g, height = lesson["subgradient"](w, X, y, 0.25), lesson["objective"](w, X, y, 0.25)
     for move in np.random.default_rng(seed).normal(scale=0.01, size=(100, len(w))):
         assert lesson["objective"](w + move, X, y, 0.25) >= height + g @ move
+
+
+def test_a_certificate_and_its_w_enclose_the_optimum(lesson):
+    w, X, y, lam, height = hidden.nearly_solved(0)[1]
+    alpha = lesson["certificate"](w, X, y, lam)
+    floor = lam * (alpha.sum() - np.sum((X @ (alpha * y)) ** 2) / 2)
+    assert 0.99 * height < floor < dual_optimum(X, y, lam)[1] < height
+    assert height == pytest.approx(lesson["objective"](w, X, y, lam))

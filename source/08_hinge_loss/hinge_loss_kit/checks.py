@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 from common.mistakes import ROWS_FOR_POINTS
 from hinge_loss_kit import mistakes as slips
 from svmkit import verdicts
-from svmkit.replies import Reply, brief, close
+from svmkit.replies import AnyOf, Array, Reply, brief, close
 from svmkit.student import Student
 from svmkit.verdicts import blame
+
+TIGHT = 0.95  # the share of F(w) that a certificate's floor has to reach
 
 _FOUR_POINTS: dict[str, Any] = {
     "w": np.array([2.0, -1.0]),
@@ -66,6 +68,7 @@ def check_objective(student: Student) -> None:
             slips.HALF_LOST: 2.875,
             slips.NORM_NOT_SQUARED: 2.375 + 0.05 * 5**0.5,
             slips.LAMBDA_AS_C: 3.45,
+            slips.C_ON_THE_REGULARISER: AnyOf(8.625, 27.375),  # as 1/(nλ), and as 1/λ
             slips.ONE_LOST: 2,
             slips.LABEL_IN_MARGIN: 1.875,
         },
@@ -85,6 +88,7 @@ def check_subgradient(student: Student) -> None:
             slips.MEAN_OVER_ACTIVE: [0.2 + 2 / 3, -0.1 - 2.5 / 3],
             slips.NO_REGULARISER: [0.5, -0.625],
             slips.HALF_LOST: [0.9, -0.825],
+            slips.C_ON_THE_REGULARISER: AnyOf([5.5, -3.125], [20.5, -10.625]),
             slips.PULL_SIGN: [-0.3, 0.525],
             slips.DOWNHILL: [-0.7, 0.725],
             slips.ONE_LOST: [0.7, -0.85],
@@ -178,3 +182,36 @@ def check_pegasos(student: Student) -> None:
     met = "since the second step begins with a margin of {}"
     run(1, 1).expect([0, -1], met.format(2), {slips.LABEL_IN_MARGIN: [0, -2]})
     run(0, 0, lam=4).expect([0.25, 0.0625], met.format(1.0625), {slips.SHRINK_FIRST: [0.5, 0.125]})
+
+
+def try_certificate(
+    student: Student, w: Array, X: Array, y: Array, lam: float, height: float
+) -> None:
+    """`height` is F(w)."""
+    reply = student.call("certificate", w=w, X=X, y=y, lam=lam)
+    alpha, C = reply.array(y.shape), 1 / lam / y.size
+    reply.require(alpha.min() >= -1e-6 * C, "every αᵢ ≥ 0", slips.NEGATIVE_ALPHA)
+    reply.require(alpha.max() <= (1 + 1e-6) * C, f"every αᵢ ≤ C = {brief(C)}", slips.ABOVE_C)
+
+    def floor(alpha: Array) -> float:
+        return float(lam * (alpha.sum() - np.square(np.inner(X, alpha * y)).sum() / 2))
+
+    if floor(alpha) < TIGHT * height:
+        should = f"a floor of at least {TIGHT:.0%} of F(w) = {brief(height)}, "
+        should += f"but this α gives {brief(floor(alpha))}"
+        used, wrong = alpha > 1e-6 * C, np.einsum("f,fi,i->i", w, X, y) < 0
+        reply.require((used != wrong).any(), should, slips.ONLY_MISTAKES)
+        too_small = used.any() and floor(C * used) >= TIGHT * height
+        raise reply.failure(should, slips.CAP_TOO_LOW if too_small else slips.LOW_FLOOR)
+
+
+def check_certificate(student: Student) -> None:
+    student.forbid("certificate", "sklearn", "scipy.optimize", "cvxopt")
+    # Both w are optimal. The first gives the margins 0.75, 0.5, −0.25 and 3.
+    X, y = np.array([[1.5, -1, 0.5, 6]]), np.array([1, -1, -1, 1])
+    try_certificate(student, np.array([0.5]), X, y, lam=1.0, height=0.625)
+    X, y = (
+        np.array([[0.3, 0, 0.1, -1, 0.2], [0, -0.2, 0.1, -0.5, 0.1]]),
+        np.array([1, -1, 1, -1, -1]),
+    )
+    try_certificate(student, np.array([2.0, 2]), X, y, lam=0.02, height=0.72)

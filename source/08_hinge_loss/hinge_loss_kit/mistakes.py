@@ -93,3 +93,27 @@ RESULT_DROPPED = Mistake(
     "less than 1, so the first step always moves w.",
 )
 AVERAGED = Mistake("the average returned", "This lesson's Pegasos returns the last w.")
+C_ON_THE_REGULARISER = Mistake(
+    "C on the regulariser",
+    "The regulariser's weight is λ itself, not its inverse. A larger λ makes a long w dearer.",
+)
+
+NEGATIVE_ALPHA = Mistake("negative multipliers", "α carries no labels: every entry is at least 0.")
+ABOVE_C = Mistake(
+    "multipliers above C",
+    "Only a feasible α gives a floor. Work out this problem's C from λ and the number of points.",
+)
+CAP_TOO_LOW = Mistake(
+    "multipliers too small",
+    "The right points have a say, but not all that they are allowed. What do the KKT conditions "
+    "say of their αᵢ? Work out C from λ and the number of points.",
+)
+ONLY_MISTAKES = Mistake(
+    "only misclassified points count",
+    "A point on the right side of the boundary is a support vector too, if it is too close to it.",
+)
+LOW_FLOOR = Mistake(
+    "the floor is too low",
+    "This α is feasible, so its floor is true, but it proves little. Compare each point's "
+    "multiplier with what the KKT conditions ask of a point with that margin.",
+)

@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 
 from grader_tests import generator
 from model_selection_kit import checks as visible
-from model_selection_kit import mistakes
+from model_selection_kit import leaks, mistakes
+from model_selection_kit.data import gappy_cases
 from svmkit.replies import Array
 from svmkit.student import Student
 
@@ -215,3 +216,11 @@ def check_choose(student: Student, seed: int) -> None:
     visible.check_choose(student)
     for given, settings in _tables(seed):
         student.call("choose", **given).expect(settings)
+
+
+def check_honest_scores(student: Student, seed: int) -> None:
+    visible.check_honest_scores(student)
+    noise, few, many = generator(seed, "cases with gaps").integers(2**32, size=3).tolist()
+    leaks.judge_no_leak(student, gappy_cases(noise, 0, d=4, n=50), "other cases without a signal")
+    for cases in (gappy_cases(few, 5, d=4, n=90), gappy_cases(many, 4, d=7, n=120)):
+        leaks.judge_useful(student, cases, "other cases with a clear signal")

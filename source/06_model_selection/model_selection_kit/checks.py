@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from model_selection_kit import mistakes
+from model_selection_kit import leaks, mistakes
+from model_selection_kit.data import gappy_cases
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import NOT_FINITE, SHAPES_CLASH, UNKNOWN, blame
+from svmkit.verdicts import NOT_FINITE, SHAPES_CLASH, UNKNOWN, Mistake, blame
 
 SELECTION = "sklearn.model_selection"
 
@@ -19,13 +20,20 @@ _TWELVE_POINTS: dict[str, Any] = {
     "y": np.repeat([1.0, -1.0], 6),
     "folds": np.array([0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2]),
 }
+# Accuracies on a point that the other class surrounds, for settings that are each other's inverses.
+_CS, _GAMMAS = (100.0, 0.01), (10.0, 0.1)
+_ISLAND = np.array([[1, 0.5], [0.5, 0.5]])
+_ISLAND_SWAPPED = np.array([[0.75, 0.5], [0.5, 0.5]])  # with C for gamma, and gamma for C
 
 
 def check_standardise(student: Student) -> None:
     def standardised(X_train: Any, X_new: Any) -> list[Reply]:
         given: dict[str, Any] = {"X_train": np.array(X_train, float)}
         given["X_new"] = np.array(X_new, float)
-        return student.call("standardise", **given).unpack("Z_train", "Z_new")
+        reply = student.call("standardise", **given)
+        should = f"the arguments left as they were, but {' and '.join(reply.changed)} changed"
+        reply.require(not reply.changed, should, mistakes.ARGUMENT_OVERWRITTEN)
+        return reply.unpack("Z_train", "Z_new")
 
     student.forbid("standardise", "sklearn.preprocessing")
     train, new = standardised([[1, 5], [10, 30]], [[7, 11], [0, 50]])
@@ -84,10 +92,20 @@ def check_holdout_accuracy(student: Student) -> None:
     reply.expect(7 / 9, because, lookalikes)
     island = {"X_train": [[0, 1, 2, 3, 4]], "y_train": [-1, -1, 1, -1, -1]}
     new = {"X_new": [[0, 2, 2.3, 4]], "y_new": [-1, 1, 1, -1]}
-    with blame({UNKNOWN: mistakes.SETTINGS_LOST}):
-        accuracy(100.0, 4.0, **island, **new).expect(1, "as the middle point gets its own region")
-        for C, gamma in ((0.05, 4.0), (100.0, 0.001)):
-            accuracy(C, gamma, **island, **new).expect(0.5, "as these settings predict −1 for all")
+    replies = [accuracy(C, gamma, **island, **new) for C in _CS for gamma in _GAMMAS]
+    found = np.reshape([reply.number() for reply in replies], _ISLAND.shape)
+    with blame({UNKNOWN: _what_became_of_the_settings(found)}):
+        replies[0].expect(1, "as the middle point gets its own region")
+        for reply in replies[1:]:
+            reply.expect(0.5, "as these settings predict −1 for all")
+
+
+def _what_became_of_the_settings(found: Array) -> Mistake:
+    """Each accuracy fits many mistakes, so only the whole table can name one."""
+    if any(close(found, inverted) for inverted in (_ISLAND[::-1], _ISLAND[:, ::-1])):
+        return mistakes.SETTING_INVERTED
+    ignored = not (np.ptp(found, axis=0).any() and np.ptp(found, axis=1).any())
+    return mistakes.SETTINGS_LOST if ignored or close(found, _ISLAND_SWAPPED) else UNKNOWN
 
 
 def check_stratified_folds(student: Student) -> None:
@@ -176,3 +194,9 @@ def check_choose(student: Student) -> None:
         choice(tied).expect([2, 0.5], "though the second 0.9 is larger by 1e-12")
     with blame({UNKNOWN: mistakes.TIE_TOO_WIDE}):
         choice([[0.7, 0.9, 0.5], [0.9001, 0.8, 0.6]]).expect([20, 0.05], "as 0.9001 beats 0.9")
+
+
+def check_honest_scores(student: Student) -> None:
+    for seed in (0, 1, 2):
+        leaks.judge_no_leak(student, gappy_cases(seed, 0), f"gappy_cases({seed}, signal=0)")
+    leaks.judge_useful(student, gappy_cases(0, 3), "gappy_cases(0, signal=3)")

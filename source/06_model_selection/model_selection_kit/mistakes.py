@@ -86,3 +86,35 @@ ROUNDING_DECIDES = Mistake(
 TIE_TOO_WIDE = Mistake(
     "a real difference taken for a tie", "A tie is a difference of 1e-9 or less."
 )
+ARGUMENT_OVERWRITTEN = Mistake(
+    "the caller's data overwritten",
+    "`-=`, `/=` and `X[f] = …` write into the array that was passed in, also under another name. "
+    "The next fold would then start from data that this one has scaled. Make new arrays.",
+)
+SETTING_INVERTED = Mistake(
+    "C or gamma inverted",
+    "`SVC` means by C and gamma just what this course does. Pass them on as they are.",
+)
+GAPS_LEFT = Mistake(
+    "gaps left in the data",
+    "Every gap needs filling, the held-out ones too. A plain mean, minimum or deviation of a "
+    "feature with a gap is itself nan.",
+)
+ALL_CASES_SCORED = Mistake("every case scored", "Return the scores of the held-out cases only.")
+NOT_REPEATABLE = Mistake(
+    "scores are not repeatable", "If you shuffle or draw numbers, set a seed inside the function."
+)
+LABELS_LEAK = Mistake(
+    "held-out labels leak",
+    "Some step still reads the labels of the held-out cases. Look at every use of y, not only at "
+    "the one in `fit`.",
+)
+FEATURES_LEAK = Mistake(
+    "held-out features leak",
+    "The labels are safe now. But some statistic is still taken over cases that are held out.",
+)
+OF_NO_USE = Mistake(
+    "honest, but of no use",
+    "Nothing leaks, but the classifier misses a clear signal. The features still need one common "
+    "scale, gamma has to suit that scale, and class +1 should score above 0.",
+)

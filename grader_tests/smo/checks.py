@@ -9,8 +9,10 @@ from scipy.spatial.distance import cdist
 from grader_tests import generator
 from grader_tests.shared.optimum import solve
 from smo_kit import checks as visible
+from svmkit.judging import may_change
 from svmkit.replies import Array
 from svmkit.student import Student
+from svmkit.verdicts import Failure
 
 FLATTEST = 1e-12  # the lesson's floor under the curvature
 CLEAR_WIN = 0.25  # by how much the best machine must outscore the next at a new point
@@ -96,6 +98,7 @@ def check_step_size(student: Student, seed: int) -> None:
             student.call("step_size", i=i, j=j, **state).expect(step_size(i, j, **state))
 
 
+@may_change("beta", "r")
 def check_take_step(student: Student, seed: int) -> None:
     visible.check_take_step(student)
     for state in _states(seed):
@@ -169,10 +172,26 @@ def _problems(seed: int) -> list[Problem]:
     ]
 
 
+def _one_vs_rest_works(student: Student, **more_stand_ins: Any) -> bool:
+    before = student.stand_ins
+    student.stand_ins = {**before, **more_stand_ins}
+    try:
+        visible.check_one_vs_rest(student)
+    except Failure:
+        return False
+    finally:
+        student.stand_ins = before
+    return True
+
+
 def check_smo(student: Student, seed: int) -> None:
-    visible.check_smo(student)
+    visible.try_small_problems(student)
     for problem in _problems(seed):
         visible.judge_smo(student, *problem)
+    # Earlier hand-outs did not warn of integer labels, so they cost marks only where they do harm.
+    failure = visible.failure_on_integer_labels(student)
+    if failure and not _one_vs_rest_works(student) and _one_vs_rest_works(student, smo=smo):
+        student.fall_short(failure)
 
 
 def _machine_scores(K: Array, labels: Array, K_new: Array, C: float) -> Array:
@@ -214,3 +233,12 @@ def check_one_vs_rest(student: Student, seed: int) -> None:
     visible.check_one_vs_rest(student)
     for given, expected in _multiclass(seed):
         student.call("one_vs_rest", **given).expect(expected)
+
+
+@may_change("beta")
+def check_leave_out(student: Student, seed: int) -> None:
+    visible.check_leave_out(student)
+    for state in _states(seed)[::2]:
+        beta = state["beta"]
+        for k in np.argsort(beta)[[0, 1, len(beta) // 2, -2, -1]].tolist():
+            visible.try_leaving_out(student, k, beta, state["lower"], state["upper"])

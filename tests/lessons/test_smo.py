@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 from sklearn.metrics import pairwise_kernels
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
@@ -60,3 +61,15 @@ def test_digits_agree_with_scikit_learn(lesson):
     machines = OneVsRestClassifier(SVC(kernel="precomputed", C=10.0)).fit(K, labels)
     assert np.array_equal(guesses, machines.predict(K_new.T))
     assert np.sum(guesses == truth) == 592
+
+
+def test_leaving_out_moves_no_further_than_a_linear_programme_must(lesson):
+    K, y, C, lower, upper = (lesson[name] for name in ("K", "y", "C", "lower", "upper"))
+    beta = y * lesson["smo"](K, y, C)[0]
+    for k in np.argsort(beta)[::12]:
+        others = np.arange(len(y)) != k
+        room = np.append((upper - beta)[others], (beta - lower)[others])  # to rise, and to fall
+        signs = np.repeat([[1, -1]], others.sum(), axis=1)
+        least = linprog(np.abs(signs[0]), A_eq=signs, b_eq=[beta[k]], bounds=np.c_[0 * room, room])
+        moved = np.abs(lesson["leave_out"](k, beta, lower, upper) - beta)[others].sum()
+        assert moved == pytest.approx(least.fun)

@@ -9,7 +9,8 @@ from common.biases import ALL_BUT_THE_BIAS, WRONG_BIAS, judge_bias
 from common.duals import Dual, judge_alpha
 from smo_kit import mistakes
 from svmkit import verdicts
-from svmkit.replies import Array, Reply, close
+from svmkit.judging import may_change
+from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
 from svmkit.verdicts import MOST_MARKS, NOT_FINITE, RAISED, UNKNOWN, Failure, Mistake, blame
 
@@ -60,6 +61,7 @@ def check_step_size(student: Student) -> None:
             reply.expect(0.25, f"as far as the box allows, since η is {curvature}")
 
 
+@may_change("beta", "r")
 def check_take_step(student: Student) -> None:
     state = _floats(beta=[0.25, 0.5, -0.75], r=[3, 1, -2], K=[[2, 1, 0], [1, 3, 2], [0, 2, 4]])
     beta, r = student.call("take_step", i=0, j=2, t=0.5, **state).unpack("beta", "r")
@@ -94,6 +96,12 @@ def check_worst_pair(student: Student) -> None:
     with blame({UNKNOWN: mistakes.MASKED_WITH_ZERO}):
         pair(-2)[0].expect(3, rising)
         pair(+2)[1].expect(5, falling)
+    # The free point comes first, where a loop meets it as both the highest and the lowest so far.
+    bounds = _floats(lower=[0, 0, -1, -1], upper=[1, 1, 0, 0])
+    for r, end, runner_up in [([-0.7, 0.6, 0.2, 0.4], 1, 2), ([0.7, 0.2, -0.6, 0.1], 0, 1)]:
+        reply = student.call("worst_pair", **_floats(beta=[0.5, 0, 0, -0.5], r=r), **bounds)
+        because = "as point 0 is free, and can both rise and fall"
+        reply.unpack("i", "j")[end].expect(0, because, {mistakes.ONE_ROLE_ONLY: runner_up})
 
 
 def check_best_partner(student: Student) -> None:
@@ -124,6 +132,25 @@ def check_best_partner(student: Student) -> None:
 
 
 def check_smo(student: Student) -> None:
+    try_small_problems(student)
+    if failure := failure_on_integer_labels(student):
+        student.fall_short(failure)
+
+
+def failure_on_integer_labels(student: Student) -> Failure | None:
+    """For a solver that is right so far. No multiplier or residual here is a whole number."""
+    if student.shortfalls:
+        return None
+    try:
+        judge_smo(student, np.array([[9.0, 3], [3, 2]]), np.array([1, -1]), 10.0, 0.4, SECONDS)
+    except Failure as failure:
+        student.fall_short(failure)
+    if not student.shortfalls:
+        return None
+    return Failure(student.shortfalls.pop().verdict.evidence, mistakes.INTEGER_LABELS, MOST_MARKS)
+
+
+def try_small_problems(student: Student) -> None:
     def example(K: Any, y: Any, C: float, optimum: float, if_short: Mistake | None = None) -> bool:
         """Whether α was finished. With `if_short`, an unfinished one shows that mistake."""
         short = judge_smo(student, np.array(K, float), np.array(y, float), C, optimum, SECONDS)
@@ -171,8 +198,14 @@ def judge_smo(
 def _judge_run(
     student: Student, K: Array, y: Array, C: float, optimum: float, seconds: float | None
 ) -> None:
-    reply, b = student.call("smo", K=K, y=y, C=C, seconds=seconds).unpack("alpha", "b")
+    result = student.call("smo", K=K, y=y, C=C, seconds=seconds)
+    reply, b = result.unpack("alpha", "b")
     dual = Dual(np.where(y[:, None] == y, K, -K), optimum, C, y)
+    if "y" in result.changed:
+        credit = MOST_MARKS if dual.is_solved_by(reply.array(y.shape)) else 0.0
+        raise result.failure(
+            "y left as it was, but it changed", mistakes.LABELS_OVERWRITTEN, credit
+        )
     alpha = reply.array(y.shape)
     reply.require(np.abs(alpha).max() > 1e-7, "some αᵢ above 0", mistakes.NO_STEP_TAKEN)
     reply.require(not dual.is_solved_by(y * alpha), "every αᵢ ≥ 0", mistakes.RETURNED_BETA)
@@ -222,3 +255,31 @@ def check_one_vs_rest(student: Student) -> None:
     student.call("one_vs_rest", seconds=SECONDS, **problem).expect(
         [3, 3, 3], "as so small a C lets the larger class win", {mistakes.C_LOST: [3, 3, 8]}
     )
+
+
+def try_leaving_out(student: Student, k: int, beta: Array, lower: Array, upper: Array) -> None:
+    reply = student.call("leave_out", k=k, beta=beta, lower=lower, upper=upper)
+    found, rounding = reply.array(beta.shape), 1e-6 * (upper - lower).max()
+    reply.require(abs(found[k]) <= rounding, f"0 in place {k}", mistakes.POINT_STILL_IN)
+    should = f"a sum of 0, but it is {brief(found.sum())}"
+    reply.require(abs(found.sum()) <= rounding, should, mistakes.SUM_NOT_RESTORED)
+    for i in np.flatnonzero(np.abs(found - found.clip(lower, upper)) > rounding):
+        should = f"entry {i} from {brief(lower[i])} to {brief(upper[i])}, not {brief(found[i])}"
+        raise reply.failure(should, mistakes.OUT_OF_THE_BOX)
+    moved, needed = np.abs(found - beta).sum(), 2 * abs(beta[k])
+    should = f"absolute changes that add up to {brief(needed)}, not {brief(moved)}"
+    reply.require(moved <= needed + 4 * rounding, should, mistakes.MOVED_TOO_FAR)
+
+
+@may_change("beta")
+def check_leave_out(student: Student) -> None:
+    student.forbid("leave_out", *SOLVERS)
+    for beta, y, C, ks in [
+        ([0.5, 1.5, -2], [1, 1, -1], 2, [0, 2]),
+        ([1, 0.75, 0.75, -0.75, -0.75, -0.5, -0.5], [1, 1, 1, -1, -1, -1, -1], 1, [0, 3]),
+        ([3, -3, 0, 0], [1, -1, 1, -1], 3, [1, 2]),  # none is free
+        ([0, 0], [1, -1], 1, [0, 1]),  # no room on one side, and no need of any
+    ]:
+        lower = np.where(np.array(y) > 0, 0.0, -C)
+        for k in ks:
+            try_leaving_out(student, k, np.array(beta, float), lower, lower + C)

@@ -112,3 +112,33 @@ C_LOST = Mistake("C not passed on", "Every machine is to be trained with the `C`
 NOT_PLUS_MINUS = Mistake(
     "labels are not ±1", "`smo` needs +1 for the one class and −1, not 0, for all the others."
 )
+ONE_ROLE_ONLY = Mistake(
+    "a free point considered for one end only",
+    "A free multiplier can both rise and fall, so it takes part in both searches. After `if`, an "
+    "`elif` is skipped.",
+)
+LABELS_OVERWRITTEN = Mistake(
+    "labels overwritten",
+    "`r = y` gives the same array a second name, so changing the residuals in place changes the "
+    "labels too. Start from a copy.",
+)
+INTEGER_LABELS = Mistake(
+    "fails on integer labels",
+    "It works when the labels are floats. An array made by `y.copy()`, `-y` or `np.zeros_like(y)` "
+    "has the type of `y`, and integers cannot hold fractions. Make such arrays floats.",
+)
+POINT_STILL_IN = Mistake(
+    "the point is still in", "Entry k has to end at 0, so it takes no part in making up the sum."
+)
+SUM_NOT_RESTORED = Mistake(
+    "the sum is not restored",
+    "The other points have to make up exactly what point k loses. Check the direction, and that "
+    "nothing is lost when one of them meets a bound.",
+)
+OUT_OF_THE_BOX = Mistake(
+    "a multiplier leaves its box", "No point can take more than the room that it has."
+)
+MOVED_TOO_FAR = Mistake(
+    "moved further than needed",
+    "This β is allowed, but some entries rise while others fall, and such moves cancel.",
+)

@@ -22,7 +22,7 @@ def judge_distances(student: Student, A: Array, B: Array, period: float) -> None
     shares = np.round((A[:, None] - B) / period, 9) % 1
     apart = np.round(np.minimum(shares, 1 - shares), 9)
 
-    def entry(index: int) -> str:
+    def entry(index: np.intp) -> str:
         i, j = np.unravel_index(index, K.shape)
         return f"k({A[i]:g}, {B[j]:g}) = {K[i, j]:.4g}"
 

@@ -33,8 +33,8 @@ def _by_multiplier(ax: Axes, X: Any, shares: Array, names: tuple[str, str, str])
     """Points whose multipliers are at 0, in between, and at the bound."""
     kinds = np.digitize(shares, [DUST, 1 - DUST])
     for kind, (colour, marker) in enumerate([("#999999", "."), (BLUE, "o"), (ORANGE, "D")]):
-        chosen = np.asarray(X)[:, kinds == kind]
-        ax.scatter(*chosen, color=colour, marker=marker, s=26, zorder=3, label=names[kind])
+        across, up = np.asarray(X)[:, kinds == kind]
+        ax.scatter(across, up, color=colour, marker=marker, s=26, zorder=3, label=names[kind])
 
 
 def readings(years: Array, ppm: Array) -> Figure:

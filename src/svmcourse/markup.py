@@ -35,6 +35,7 @@ STYLE = Markup("""
 .markdown pre { white-space: pre-wrap; }
 .markdown table { border-collapse: collapse; width: auto; }
 .markdown :is(th, td) { border: 1px solid #d5dade; padding: .2em .6em; }
+.markdown math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math; }
 .markdown math[display=block] { margin: .6em 0; }
 .markdown menclose[notation=box] { border: 1px solid; padding: .2em; }
 .markdown menclose[notation*=strike] { background: linear-gradient(to top left, #0000 47%, currentcolor 50%, #0000 53%); }
@@ -91,6 +92,12 @@ def to_html(markdown: str, attachments: Attachments | None = None) -> Markup:
         prose = _FORMULA.sub(text.take_out, markdown.replace(_MARK, "\ufffd"))
         html = _cleaner().clean(text.as_typed(_parser().render(prose, {"text": text})))
     return Markup(f'<div class="markdown">{html}</div>')
+
+
+def fenced(text: str, language: str) -> str:
+    """Markdown that shows the text as code."""
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 @dataclass

@@ -137,6 +137,20 @@ def test_a_comment_reaches_a_student_whose_notebook_needs_review(shown):
     assert "Please send it again." in page.text and "the file is empty" in page.text
 
 
+def test_a_partly_judged_notebook_shows_what_is_known_and_why_not_the_rest(shown):
+    outcomes = [
+        Outcome("dual_matrix", "test_dual_matrix", None, 2, "It needs pandas."),
+        Outcome("dual_gradient", "test_dual_gradient", 2, 2, "Correct."),
+    ]
+    page = shown({"test_dual_matrix": {"automatic": None}}, {"outcomes": outcomes})
+    assert list(table(page).values())[:2] == ["not marked yet – / 2", "✓ correct 2 / 2"]
+    assert "It needs pandas." in page.text
+
+
+def test_an_answer_in_another_place_is_shown(shown):
+    assert "Over here." in shown(found={"written": {"a": None}, "other_prose": ["Over here."]}).text
+
+
 def test_names_notes_and_code_stay_text(shown):
     typed = f"{SCRIPT} ``` *a* | _b_ [c](d)"
     found = {"notes": [typed], "other_code": [f"```\n{typed}"]}

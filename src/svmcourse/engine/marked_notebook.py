@@ -3,13 +3,11 @@
 It holds no hidden test, and nothing of the student's that a browser would run or fetch.
 """
 
-from functools import partial
-
 from svmcourse.cells import Cell, Notebook, grade_id
 from svmcourse.engine.lesson import Lesson
 from svmcourse.engine.repair import Work
 from svmcourse.engine.results import Result
-from svmcourse.markup import Attachments, to_html
+from svmcourse.markup import MOST_PICTURE_DATA, Attachments, to_html
 
 
 def inert(markdown: str, attachments: Attachments) -> str:
@@ -22,9 +20,19 @@ def inert(markdown: str, attachments: Attachments) -> str:
 
 
 def marked_notebook(lesson: Lesson, work: Work, result: Result) -> Notebook:
+    room = MOST_PICTURE_DATA  # cell after cell could show one large picture
+
+    def shown_as(markdown: str) -> str:
+        nonlocal room
+        html = inert(markdown, result.attachments if room > 0 else {})
+        room -= len(html)
+        return html
+
+    code = {grade_id(cell) for cell in lesson.release["cells"] if cell["cell_type"] == "code"}
     sources = {outcome.name: outcome.code for outcome in result.outcomes}
-    shown_as = partial(inert, attachments=result.attachments)
-    sources |= {question: shown_as(text) for question, text in result.written.items() if text}
+    sources |= {
+        q: text if q in code else shown_as(text) for q, text in result.written.items() if text
+    }
     outcomes = {outcome.test: outcome for outcome in result.outcomes}
     added: dict[int, list[Cell]] = {}
     for cell in work.cells:

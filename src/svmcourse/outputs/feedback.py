@@ -7,7 +7,7 @@ from typing import Literal
 from svmcourse.cells import Notebook
 from svmcourse.course import Course
 from svmcourse.engine.results import Outcome, Result
-from svmcourse.markup import Attachments
+from svmcourse.markup import Attachments, fenced
 from svmcourse.outputs.pages import number, render
 from svmcourse.outputs.prompts import Prompt, prompts
 from svmcourse.records.marks import CellMark, Entry, Final
@@ -16,7 +16,7 @@ Tone = Literal["full", "part", "none", "open"]
 
 _WHY_NO_MARK = {
     "outdated": "Your work is waiting to be graded again.",
-    "review": "Your notebook could not be marked automatically, so a person will look at it.",
+    "review": "Some or all of your work could not be marked automatically. A person will look.",
     "unmarked": "A written answer is still to be marked.",
     "awaiting": "Something has changed since a marker saw your work, so they will look again.",
     "lateness": "Your work was late, and the penalty is still to be settled.",
@@ -37,7 +37,7 @@ class Part:
     comment: str  # Markdown, which starts with the rubric's items
     comment_heading: str
     answer: str  # Markdown
-    outcome: Outcome | None  # of an exercise that was judged
+    outcome: Outcome | None  # of an exercise, unless the whole notebook could not be judged
 
     @property
     def points(self) -> str:
@@ -66,6 +66,7 @@ class Feedback:
     totals: list[tuple[str, str]]  # the lines below the parts, down to the final mark
     notes: list[str]
     other_code: list[str]
+    other_prose: str  # where a marker looks for an answer that is not under its question
     attachments: Attachments = field(repr=False)
 
     def html(self) -> str:
@@ -102,6 +103,7 @@ class FeedbackWriter:
             _totals(final, all(part.score is not None for part in parts)),
             result.notes,
             result.other_code,
+            "\n\n".join(result.other_prose) if None in result.written.values() else "",
             result.attachments,
         )
 
@@ -109,17 +111,18 @@ class FeedbackWriter:
         name = outcome.name if outcome else cell.name
         stale = cell.awaiting or entry.outdated
         score = None if stale else cell.score
-        judged = outcome if outcome and outcome.score is not None else None
+        judged = outcome if any(each.score is not None for each in result.outcomes) else None
+        prompt, answer = self._prompts.get(name) or Prompt(name, ""), result.written.get(name) or ""
         return Part(
             name,
-            self._prompts.get(name) or Prompt(name, ""),
+            prompt,
             score,
             cell.maximum,
             _verdict(cell, score, judged),
             _remarks(cell, score, result),
             entry.comments.get(name, "").strip(),
             "Your marker wrote earlier" if stale else "Your marker writes",
-            result.written.get(name) or "",
+            fenced(answer, "python") if answer and prompt.wants_code else answer,
             judged,
         )
 
@@ -161,8 +164,9 @@ def _totals(final: Final, all_known: bool) -> list[tuple[str, str]]:
     lines = []
     if all_known and (final.penalty or final.mark != final.raw):
         lines.append(("Sum", _out_of(final.raw, final.maximum)))
-        if final.penalty:
-            lines.append(("Late penalty", f"−{number(final.penalty)}"))
+    if final.penalty:
+        label = "Late penalty" if all_known else "Late penalty so far"
+        lines.append((label, f"−{number(final.penalty)}"))
     label = "Final mark" if final.override is None else "Final mark, set by your instructor"
     return [*lines, (label, _out_of(final.mark, final.maximum))]
 

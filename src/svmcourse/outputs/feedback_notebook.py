@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from svmcourse.cells import Cell
+from svmcourse.markup import fenced
 from svmcourse.outputs.feedback import Feedback, Part
 
 _METADATA = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
@@ -19,9 +20,12 @@ def feedback_notebook(feedback: Feedback) -> str:
     cells = [_cell(*_summary(feedback))]
     for part in feedback.parts:
         cells += _details(part, feedback) if part.has_details else []
-    if feedback.other_code:
-        code = (_fenced(code, "python") for code in feedback.other_code)
+    if feedback.other_code or feedback.other_prose:
+        code = (fenced(code, "python") for code in feedback.other_code)
         cells.append(_cell("## Cells that you added or changed", *code))
+        cells += [_with_pictures(_cell(feedback.other_prose), feedback)] * bool(
+            feedback.other_prose
+        )
     cells = [cell | {"id": f"feedback-{place}"} for place, cell in enumerate(cells)]
     return json.dumps({"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5})
 
@@ -48,17 +52,12 @@ def _details(part: Part, feedback: Feedback) -> Iterator[Cell]:
     mark = part.verdict if part.score is None else part.points
     yield _cell(f"## {_plain(part.prompt.title)} ({mark})", part.prompt.text)
     if part.answer:
-        shown = {
-            name: picture
-            for name, picture in feedback.attachments.items()
-            if name in part.answer or quote(name) in part.answer
-        }
-        yield _cell("**Your answer**", part.answer) | {"attachments": shown}
+        yield _with_pictures(_cell("**Your answer**", part.answer), feedback)
     if outcome := part.outcome:
         yield _cell(
-            outcome.code and f"**Your code**\n\n{_fenced(outcome.code, 'python')}",
+            outcome.code and f"**Your code**\n\n{fenced(outcome.code, 'python')}",
             outcome.drawing and f"**What you drew**\n\n{_image(outcome.drawing, 'Your drawing')}",
-            f"**The automatic check**\n\n{_fenced(outcome.message, 'text')}",
+            f"**The automatic check**\n\n{fenced(outcome.message, 'text')}",
             outcome.picture and _image(outcome.picture, "Your result beside what should hold"),
         )
     if part.remarks or part.comment:
@@ -73,15 +72,19 @@ def _cell(*paragraphs: str) -> Cell:
     }
 
 
+def _with_pictures(cell: Cell, feedback: Feedback) -> Cell:
+    shown = {
+        name: picture
+        for name, picture in feedback.attachments.items()
+        if name in cell["source"] or quote(name) in cell["source"]
+    }
+    return cell | {"attachments": shown}
+
+
 def _plain(text: str) -> str:
     """Text that Markdown and MathJax leave alone. An underscore within a word is harmless."""
     words = re.sub(r"[\\`*\[\]<>&|~#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
     return words.replace("$", "`$`")
-
-
-def _fenced(text: str, language: str) -> str:
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _image(png: str, alt: str) -> str:

@@ -72,7 +72,7 @@ def write_feedback_zip(course: Course, assignment: str, out: Path) -> Iterator[s
         yield f"No final mark yet, and their feedback says so: {named}."
     yield from omissions
     if omissions:
-        yield "Their pages are in feedback/ of the folder that `svmcourse grade` fills."
+        yield "Send those their pages yourself: `svmcourse grade` writes them to feedback/."
 
 
 def _require_replaceable(out: Path) -> None:
@@ -90,19 +90,20 @@ def _canvas(entry: Entry, feedback: Feedback) -> Files:
     if not attempt or attempt.system != "canvas":
         raise Undeliverable("their work did not come from Canvas")
     uploads = [
-        (graded.startswith(f"{path}/"), number, PurePosixPath(path).suffix.lower())
+        (graded.startswith(f"{path}/"), number, PurePosixPath(path).name)
         for path, number in attempt.uploads
         if number and re.search(r"\.ipynb|\.zip$", path, re.IGNORECASE)
     ]
-    if not uploads or not attempt.lms_id:
+    if not uploads:
         raise Undeliverable("Canvas has no notebook of theirs that we know of to answer")
-    _, number, suffix = max(uploads)
-    # Of an anonymous id Canvas wants nothing in front. Elsewhere a name must not pass for one.
+    _, number, file = max(uploads)
+    # The name is only for people, and must not pass for an id.
     name = re.sub(r"[\W_]", "", attempt.label)[:40]
     name = f"student{name}" if name in ("", "anon") or name.isdigit() else name
-    owner = f"{name}_{attempt.lms_id}" if attempt.lms_id.isdigit() else attempt.lms_id
+    anonymous = re.search(rf"anon_[A-Za-z0-9]+(?=_{number}_)", file)
+    owner = anonymous[0] if anonymous and not attempt.lms_id else f"{name}_{attempt.lms_id}"
     notebook = feedback_notebook(feedback)
-    if suffix == ".zip":
+    if file.lower().endswith(".zip"):
         both = {"feedback.ipynb": _utf8(notebook), "feedback.html": _utf8(feedback.html())}
         return {f"{owner}_{number}_feedback.zip": zipped(both)}
     return {f"{owner}_{number}_feedback.ipynb": notebook}

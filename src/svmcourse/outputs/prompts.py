@@ -13,6 +13,7 @@ _POINTS = re.compile(r"\s*\([\d.]+ points?\)\s*$")
 class Prompt:
     title: str  # plain text
     text: str  # Markdown
+    wants_code: bool = False
 
 
 def prompts(release: Notebook) -> dict[str, Prompt]:
@@ -27,6 +28,7 @@ def prompts(release: Notebook) -> dict[str, Prompt]:
             prose.append(text(cell)[start:])
         if tags(cell).get("solution") or tags(cell).get("task"):
             name = grade_id(cell)
-            found[name] = Prompt(title.replace("`", "") or name, "\n\n".join(prose).strip())
+            words, is_code = "\n\n".join(prose).strip(), cell["cell_type"] == "code"
+            found[name] = Prompt(title.replace("`", "") or name, words, is_code)
             title, prose = "", []
     return found

@@ -14,9 +14,10 @@ from playwright.sync_api import expect
 
 from svmcourse.authoring.answers import solutions
 
-from synthetic import LESSON, ROOT, added, exercises, right, source, table, write
+from synthetic import LESSON, ROOT, added, blank, exercises, right, source, table, write
 
 FIRST = "01_perceptron"
+DONE = ("plot_data", "predict", "plot_boundary", "perceptron")
 TOKEN = "only-for-this-test"
 
 expect.set_options(timeout=60_000)
@@ -85,6 +86,13 @@ def run(page, text, typed=None):
     return cell(page, text)
 
 
+def save(page):
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "contents" in response.url
+    ):
+        page.keyboard.press("Control+s")
+
+
 def test_a_student_works_through_a_lesson(course, server, page):
     shutil.copytree(ROOT / "release" / FIRST, course.root / "work")
     page.goto(f"{server}/lab/tree/work/{FIRST}.ipynb?token={TOKEN}")
@@ -100,8 +108,8 @@ def test_a_student_works_through_a_lesson(course, server, page):
 
     run(page, "def predict", typed="def predict(w, X):\n    return np.sign(w @ X)")
     expect(run(page, 'check("predict")')).to_contain_text("Likely cause")
-    for name in ("predict", "perceptron"):
-        run(page, f"def {name}", typed=solutions(source(FIRST))[name])
+    for name in DONE:
+        run(page, f"def {name}(", typed=solutions(source(FIRST))[name])
         expect(run(page, f'check("{name}")')).to_contain_text(f"✓ {name} passes")
 
     stepping = run(page, "    slider(")
@@ -110,19 +118,28 @@ def test_a_student_works_through_a_lesson(course, server, page):
     stepping.locator(".noUi-base").click()
     expect(figure).not_to_have_attribute("src", before)
 
+    save(page)
+    page.reload()
+    before = figure.get_attribute("src")
+    stepping.locator(".noUi-base").click(position={"x": 10, "y": 2})
+    expect(figure).not_to_have_attribute("src", before)
+
+    write(course.root / "work", {"another copy.ipynb": blank(FIRST)})
+    summary = run(page, "check.summary()")
+    expect(summary).to_contain_text(f"{FIRST}.ipynb as it was last saved")
+    expect(summary).to_contain_text(f"{len(DONE)} of ")
+    expect(summary).to_contain_text("not answered yet: Question 1; Question 2")
+
     page.get_by_text("Validate", exact=True).click()
     dialog = page.locator(".jp-Dialog")
     expect(dialog).to_contain_text("geometric_margin is not done yet")
     expect(dialog).not_to_contain_text('check("predict")')
     dialog.get_by_role("button", name="OK").click()
-    with page.expect_response(
-        lambda response: response.request.method == "PUT" and "contents" in response.url
-    ):
-        page.keyboard.press("Control+s")
+    save(page)
 
     course.svmcourse("grade", FIRST, f"work/{FIRST}.ipynb", "--out", "first")
-    scores = {name: e["score"] for name, e in exercises(course.root / "first", FIRST).items()}
-    assert scores == {"predict": 3, "perceptron": 7, "geometric_margin": 0, "mistake_bound": 0}
+    for name, exercise in exercises(course.root / "first", FIRST).items():
+        assert exercise["score"] == exercise["max_score"] * (name in DONE)
 
 
 def test_a_marker_uses_formgrader_and_no_markup_of_a_student_runs(course, server, page):

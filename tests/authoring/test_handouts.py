@@ -7,11 +7,9 @@ import zipfile
 
 import pytest
 
-from synthetic import ROOT
+from synthetic import ASSIGNMENTS
 
-ASSIGNMENTS = sorted(folder.name for folder in (ROOT / "source").iterdir())
-
-# Without `site`, no editable install is on the path, so svmkit can only come from the folder.
+# Without `site`, no editable install is on the path, so svmkit can only come from the notebook.
 RUN_BLANK = """
 import json, sys
 sys.path.append(sys.argv[2])
@@ -43,9 +41,11 @@ def test_the_bundle_holds_the_lessons_and_a_way_to_start(bundle):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_a_blank_notebook_runs_alone_and_says_what_is_left(bundle, assignment):
+    assert [path.name for path in (bundle / assignment).iterdir()] == [f"{assignment}.ipynb"]
     libraries = sysconfig.get_path("purelib")
     command = [sys.executable, "-S", "-c", RUN_BLANK, f"{assignment}.ipynb", libraries]
     done = subprocess.run(command, cwd=bundle / assignment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert all("is not done yet" in line for line in done.stderr.splitlines()), done.stderr
     assert f"0 of {len(done.stderr.splitlines())} exercises pass" in done.stdout
+    assert "as it was last saved" in done.stdout and "not answered yet" in done.stdout

@@ -130,7 +130,7 @@ def _touched(statement: ast.stmt) -> Iterator[str]:
 
 
 def _is_stub(node: ast.stmt) -> bool:
-    if isinstance(node, ast.FunctionDef):
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return all(map(_is_stub, node.body))
     if isinstance(node, ast.Raise):
         return "NotImplementedError" in ast.dump(node)

@@ -103,6 +103,19 @@ def _close_term(options: Options) -> Iterable[str]:
     return close_term(_course(), options.name)
 
 
+def _mark(options: Options) -> Iterable[str]:
+    course = _course()
+    name = course.find(options.assignment)
+    if options.sheet or options.read:
+        from svmcourse.marking.sheet import read_marks, write_sheet
+
+        run = write_sheet if options.sheet else read_marks
+        return run(course, name, options.sheet or options.read)
+    from svmcourse.marking.server import serve
+
+    return serve(course, name, options.ip, options.port, not options.no_browser)
+
+
 def _export(options: Options) -> Iterable[str]:
     from svmcourse.outputs.export import export
 
@@ -234,6 +247,15 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(_close_term, "put this term's work and marks away, and start the next")
     add("name", metavar="NAME", help="its folder in terms/")
+
+    add = command(_mark, "mark the written answers by question, in a page or a sheet")
+    add("assignment", metavar="ASSIGNMENT")
+    either = commands.choices["mark"].add_mutually_exclusive_group().add_argument
+    either("--sheet", type=Path, metavar="FILE", help="write the answers to a CSV file")
+    either("--read", type=Path, metavar="FILE", help="enter the marks of a filled sheet")
+    add("--ip", metavar="ADDRESS", help="where the page listens; default: this computer only")
+    add("--port", type=int, metavar="N", help="default: as Jupyter chooses")
+    add("--no-browser", action="store_true", help="only print the page's address")
 
     add = command(_export, "enter the marks in a Canvas or Moodle grade sheet")
     add("assignment", metavar="ASSIGNMENT")

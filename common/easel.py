@@ -1,0 +1,102 @@
+"""Runs a student's drawing function, whether it draws with `ax.` or with `plt.`."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from common import ink
+
+VIEW = 6  # the checks' axes run from −6 to 6
+THUMBNAIL_PIXELS = 280  # of one panel
+
+
+@contextmanager
+def _pyplot(**stand_ins: Callable[..., Any]) -> Iterator[list[Figure]]:
+    """Nothing is shown inside the block. The list then holds the figures that it opened, closed."""
+    stand_ins["show"] = lambda *_, **__: None
+    originals, before = {name: getattr(plt, name) for name in stand_ins}, plt.get_fignums()
+    opened: list[Figure] = []
+    vars(plt).update(stand_ins)
+    try:
+        yield opened
+    finally:
+        vars(plt).update(originals)
+        for number in sorted(set(plt.get_fignums()) - set(before)):
+            opened.append(plt.figure(number))
+            plt.close(number)
+
+
+def draw_on(ax: Axes, function: Callable[..., Any], *arguments: Any) -> list[Figure]:
+    """Call `function(ax, *arguments)`, with pyplot's current or new axes standing for `ax`."""
+
+    def giving(value: Any) -> Callable[..., Any]:
+        return lambda *_, **__: value
+
+    stand_ins = {
+        **dict.fromkeys(["gca", "subplot", "axes"], giving(ax)),
+        **dict.fromkeys(["gcf", "figure"], giving(ax.figure)),
+        **dict.fromkeys(["sca", "tight_layout"], giving(None)),
+        "subplots": giving((ax.figure, ax)),
+    }
+    with _pyplot(**stand_ins) as opened:
+        function(ax, *arguments)
+    return opened
+
+
+def figure_of(function: Callable[..., Any], *arguments: Any) -> tuple[Figure, bool]:
+    """The figure that a function makes, and whether it returned it."""
+    with _pyplot() as opened:
+        result = function(*arguments)
+    parts = result if isinstance(result, tuple) else [result]
+    returned = [part for part in parts if isinstance(part, Figure)]
+    return (returned or opened or [Figure()])[-1], bool(returned)
+
+
+def sketch(function: Callable[..., Any], _: object, *arguments: Any) -> dict[str, Any]:
+    """What a function draws on the axes that it is given."""
+    return {"panels": [ink.read(_drawn_by(function, arguments))]}
+
+
+def sketch_and_picture(function: Callable[..., Any], _: object, *arguments: Any) -> dict[str, Any]:
+    ax = _drawn_by(function, arguments)
+    return {"png": _thumbnail(ax.figure.figure, THUMBNAIL_PIXELS), "panels": [ink.read(ax)]}
+
+
+def panels(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+    """What is in each panel of the figure that a function makes."""
+    return _read_panels(*figure_of(function, *arguments))
+
+
+def panels_and_picture(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+    figure, returned = figure_of(function, *arguments)
+    return {"png": _thumbnail(figure, 2 * THUMBNAIL_PIXELS)} | _read_panels(figure, returned)
+
+
+def _read_panels(figure: Figure, returned: bool) -> dict[str, Any]:
+    found = [ink.read(ax) for ax in figure.axes if ink.is_drawn_on(ax)]
+    return {"panels": found, "returned": returned}
+
+
+def _drawn_by(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Axes:
+    figure = Figure(figsize=(4, 4))
+    ax = figure.add_axes((0.12, 0.11, 0.8, 0.8), xlim=(-VIEW, VIEW), ylim=(-VIEW, VIEW), aspect=1)
+    ax.locator_params(nbins=3)  # ticks are most of the cost of a picture
+    opened = draw_on(ax, function, *arguments)
+    others = (each for drawn in [figure, *opened] for each in drawn.axes)
+    return next(filter(ink.is_drawn_on, others), ax)
+
+
+def _thumbnail(figure: Any, pixels: int) -> str:
+    """A small PNG in base64, or nothing: a label that cannot be typeset spoils no geometry."""
+    image = io.BytesIO()
+    with suppress(ValueError, OverflowError, RuntimeError):
+        figure.set_layout_engine(figure.get_layout_engine() if len(figure.axes) > 1 else None)
+        dpi = pixels / max(figure.get_size_inches())
+        figure.savefig(image, format="png", dpi=dpi, facecolor="white", metadata={"Software": None})
+    return base64.b64encode(image.getvalue()).decode()

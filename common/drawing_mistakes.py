@@ -12,7 +12,8 @@ COORDINATES_SWAPPED = Mistake(
     "coordinates swapped", "The first row of X goes across, and the second row goes up."
 )
 POINTS_JOINED = Mistake(
-    "points joined by lines", "`plot` joins its points unless it is told not to. `scatter` does not."
+    "points joined by lines",
+    "`plot` joins its points unless it is told not to. `scatter` does not.",
 )
 ONE_COLOUR = Mistake(
     "one colour for both classes", "Let a point's label choose its colour, its marker or both."

@@ -32,14 +32,19 @@ class _GivenAxes:
 
 @dataclass(frozen=True)
 class Drawing:
-    """One panel that a student drew. A wrong geometry fails, and a missing part keeps some marks."""
+    """One panel that a student drew. A wrong geometry fails, and a lesser fault keeps marks."""
 
     student: Student
     reply: Reply
     sketch: Sketch
+    which: str = ""
+
+    def about(self, which: str) -> "Drawing":
+        """The same panel, whose failures say which of several it is."""
+        return replace(self, which=f"{which}, ")
 
     def failure(self, found: str, should: str, mistake: Mistake, credit: float = 0.0) -> Failure:
-        told = replace(self.reply, story=f"{self.reply.story}\nDrawn:     {found}")
+        told = replace(self.reply, story=f"{self.reply.story}\nDrawn:     {self.which}{found}")
         return told.failure(should, mistake, credit)
 
     def note(self, found: str, should: str, mistake: Mistake, credit: float) -> None:
@@ -264,7 +269,9 @@ def _leads_along(tail: Array, tip: Array, w: Array) -> bool:
 
 
 def _is_shaft(line: Stroke, w: Array) -> bool:
-    return _leads_along(line.ends[0], line.ends[1], w) or _leads_along(line.ends[1], line.ends[0], w)
+    return _leads_along(line.ends[0], line.ends[1], w) or _leads_along(
+        line.ends[1], line.ends[0], w
+    )
 
 
 def _why_not_supporting(lines: list[Stroke], w: Array) -> Mistake:
@@ -314,7 +321,9 @@ def _equation(normal: Array, value: float) -> str:
     slope, height = (round(part / normal[1], 3) + 0.0 for part in (-normal[0], value))
     if not slope:
         return f"x₂ = {height:.3g}"
-    return f"x₂ = {slope:.3g} x₁" + (f" {'+-'[int(height < 0)]} {abs(height):.3g}" if height else "")
+    return f"x₂ = {slope:.3g} x₁" + (
+        f" {'+-'[int(height < 0)]} {abs(height):.3g}" if height else ""
+    )
 
 
 def _described(lines: list[Stroke]) -> str:

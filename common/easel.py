@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from common import ink
+from svmkit.serving import silenced
 
 VIEW = 6  # the checks' axes run from −6 to 6
 THUMBNAIL_PIXELS = 280  # of one panel
@@ -47,6 +48,17 @@ def draw_on(ax: Axes, function: Callable[..., Any], *arguments: Any) -> list[Fig
     with _pyplot(**stand_ins) as opened:
         function(ax, *arguments)
     return opened
+
+
+def draw_layer(ax: Axes, function: Callable[..., Any], *arguments: Any) -> None:
+    """Add a student's drawing to a figure of the lesson's, which keeps its view and its words."""
+    kept = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim(), "aspect": ax.get_aspect()}
+    kept |= {"xlabel": ax.get_xlabel(), "ylabel": ax.get_ylabel()}
+    with silenced():
+        draw_on(ax, function, *arguments)
+    ax.set(**kept)
+    if legend := ax.get_legend():
+        legend.remove()
 
 
 def figure_of(function: Callable[..., Any], *arguments: Any) -> tuple[Figure, bool]:
@@ -96,7 +108,6 @@ def _thumbnail(figure: Any, pixels: int) -> str:
     """A small PNG in base64, or nothing: a label that cannot be typeset spoils no geometry."""
     image = io.BytesIO()
     with suppress(ValueError, OverflowError, RuntimeError):
-        figure.set_layout_engine(figure.get_layout_engine() if len(figure.axes) > 1 else None)
         dpi = pixels / max(figure.get_size_inches())
         figure.savefig(image, format="png", dpi=dpi, facecolor="white", metadata={"Software": None})
     return base64.b64encode(image.getvalue()).decode()

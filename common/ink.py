@@ -82,7 +82,11 @@ class _Notes(RendererBase):
         self._in_markers = self._in_contours = self._muted = False
 
     def take(self, artist: Artist) -> None:
-        if not artist.get_visible() or artist.get_alpha() is not None and not np.any(artist.get_alpha()):
+        if (
+            not artist.get_visible()
+            or artist.get_alpha() is not None
+            and not np.any(artist.get_alpha())
+        ):
             return
         if isinstance(artist, Text):
             self._take_text(artist)

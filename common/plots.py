@@ -35,9 +35,9 @@ def frame(ax: Axes, X: Array, labels: Sequence[str] = ("$x_1$", "$x_2$"), pad: f
     ax.set(aspect="equal", xlabel=labels[0], ylabel=labels[1])
 
 
-def origin_axes(ax: Axes) -> None:
+def origin_axes(ax: Axes, dashes: str = "-") -> None:
     for line in (ax.axhline, ax.axvline):
-        line(0, color="#c8c8c8", linewidth=0.8, zorder=0)
+        line(0, color="#c8c8c8", linewidth=0.8, linestyle=dashes, zorder=0)
 
 
 def points(
@@ -105,7 +105,8 @@ def legend(figure: Any, columns: int | None = None) -> None:
         for handle, label in zip(*ax.get_legend_handles_labels())
     }
     place = "outside lower center" if columns else "outside right upper"
-    figure.legend(entries.values(), entries, loc=place, ncols=columns or 1, frameon=False)
+    if entries:
+        figure.legend(entries.values(), entries, loc=place, ncols=columns or 1, frameon=False)
 
 
 def comparison(

@@ -63,6 +63,11 @@ class Stroke:
         probes = foot + np.outer([-SPAN, SPAN], [-normal[1], normal[0]])
         return bool(np.abs(probes @ self.normal - self.offset).max() <= self.near)
 
+    def is_axis(self, along: int) -> bool:
+        """Whether it runs along this coordinate's axis, to both sides of the origin."""
+        low, high = sorted(self.ends[:, along])
+        return low < -NEAR and high > NEAR and self.lies_on(np.eye(2)[1 - along])
+
     def is_normal_to(self, w: ArrayLike) -> bool:
         along = np.array([self.normal[1], -self.normal[0]])
         return bool(SPAN * abs(along @ w) <= self.near * np.linalg.norm(w))
@@ -124,8 +129,8 @@ class Sketch:
     def lines(self) -> list[Stroke]:
         """The strokes other than rims and coordinate axes, which come in pairs of one style."""
         lines = [stroke for stroke in self.strokes if not stroke.is_rim]
-        for level in [line for line in lines if line.lies_on([0, 1])]:
-            twins = (line for line in lines if line.style == level.style and line.lies_on([1, 0]))
+        for level in [line for line in lines if line.is_axis(0)]:
+            twins = (line for line in lines if line.style == level.style and line.is_axis(1))
             if twin := next(twins, None):
                 lines = [line for line in lines if line not in (level, twin)]
         return lines

@@ -4,15 +4,18 @@ from functools import cache
 
 import numpy as np
 
+from common.drawings import Sitting
 from grader_tests import generator
 from grader_tests.shared.linear import (
     SHAPES,
     Problem,
     dual_matrix,
+    labels,
     one_stall_forgiven,
     planted,
     primal_weights,
     random_points,
+    slanted,
 )
 from hard_margin_kit import checks as visible
 from svmkit.judging import builds_on
@@ -115,3 +118,23 @@ def check_support_vectors(student: Student, seed: int) -> None:
 @builds_on(*visible.FUNCTIONS)
 def check_hard_margin_solution(student: Student, seed: int) -> None:
     visible.check_hard_margin_solution(student)
+
+
+def check_plot_margin(student: Student, seed: int) -> None:
+    visible.check_plot_margin(student)
+    rng = generator(seed, "plot_margin")
+    w, y = slanted(rng, 1.6, 2.2) * [-1, 1], labels(rng, 8)
+    support = np.sort([*np.flatnonzero(y > 0)[1:3], np.flatnonzero(y < 0)[-1]])
+    # The support vectors lie on their lines, and the others clear of the band.
+    margins = np.where(np.isin(np.arange(len(y)), support), 1, rng.uniform(2, 4, len(y)))
+    along = rng.permutation(np.linspace(-4, 4, len(y)))
+    X = np.outer(w, y * margins) / (w @ w) + np.outer([-w[1], w[0]], along) / np.hypot(*w)
+    visible.try_plot_margin(Sitting(student, "plot_margin", visible.KIT), w, X.round(6), y, support)
+
+
+def check_narrowing_point(student: Student, seed: int) -> None:
+    visible.check_narrowing_point(student)
+    rng = generator(seed, "narrowing_point")
+    for problem in [*easy_problems(seed)[::2], stiff_problems(seed)[0]]:
+        share = round(rng.uniform(0.1, 0.9), 2)
+        visible.try_narrowing(student, problem.w, problem.X, problem.y, share)

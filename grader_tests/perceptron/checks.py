@@ -5,7 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from common.drawings import Sitting
 from grader_tests import generator
+from grader_tests.shared.linear import scattered, slanted
 from perceptron_kit import checks as visible
 from perceptron_kit import mistakes as slips
 from svmkit.replies import Array
@@ -114,12 +116,24 @@ def inseparable_problems(seed: int) -> list[tuple[Array, Array, int, Array]]:
     return problems
 
 
+def check_plot_data(student: Student, seed: int) -> None:
+    visible.check_plot_data(student)
+    X, y = scattered(generator(seed, "plot_data"), 9)
+    visible.try_plot_data(Sitting(student, "plot_data", visible.KIT), X, y.astype(int))
+
+
 def check_predict(student: Student, seed: int) -> None:
     visible.check_predict(student)
     for w, X, _ in separable_problems(seed):
         # Small scores, which rounding would take for 0; then a single point; then only ties.
         for weights, points in [(w, X), (w / 1000, X), (w, X[:, :1]), (0 * w, X)]:
             student.call("predict", w=weights, X=points).expect(predict(weights, points))
+
+
+def check_plot_boundary(student: Student, seed: int) -> None:
+    visible.check_plot_boundary(student)
+    w = slanted(generator(seed, "plot_boundary"), 1.5, 4) * [-1, 1]
+    visible.try_plot_boundary(Sitting(student, "plot_boundary", visible.KIT), w)
 
 
 def check_perceptron(student: Student, seed: int) -> None:
@@ -161,3 +175,10 @@ def check_mistake_bound(student: Student, seed: int) -> None:
     visible.check_mistake_bound(student)
     for w, X, y in separable_problems(seed):
         student.call("mistake_bound", w=w, X=X, y=y).expect(mistake_bound(w, X, y), tol=1e-5)
+
+
+def check_slow_data(student: Student, seed: int) -> None:
+    visible.check_slow_data(student)
+    rng = generator(seed, "slow_data")
+    for low, high in [(30, 90), (300, 900)]:
+        visible.try_slow_data(student, int(rng.integers(low, high)))

@@ -1,4 +1,4 @@
-"""Solved problems without a bias, for lessons 2 and 3, and the formulas that both lessons use."""
+"""Problems without a bias, for lessons 1 to 3, and the formulas that they share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,6 +50,19 @@ def labels(rng: np.random.Generator, n: int) -> Array:
 
 def random_points(rng: np.random.Generator, d: int, n: int) -> tuple[Array, Array]:
     return rng.normal(scale=2, size=(d, n)).round(2), labels(rng, n)
+
+
+def scattered(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
+    """Points to draw: none on another or on an axis, and none that mirrors another."""
+    places = np.arange(1, n + 1) * 4.5 / n
+    across, up = (rng.permutation(places) * rng.choice([-1, 1], n) for _ in range(2))
+    return np.array([across, up + 0.2]).round(2), labels(rng, n)
+
+
+def slanted(rng: np.random.Generator, shortest: float, longest: float) -> Array:
+    """A w with positive entries, whose boundary is far from the axes and the diagonals."""
+    angle = np.radians(rng.uniform(20, 32) + rng.choice([0, 38]))
+    return (rng.uniform(shortest, longest) * np.array([np.cos(angle), np.sin(angle)])).round(2)
 
 
 def disguised(rng: np.random.Generator, signed: Array) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
 """The hidden checks of lesson 3."""
 
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 
@@ -10,15 +11,20 @@ from grader_tests.shared.linear import (
     SHAPES,
     Problem,
     disguised,
+    labels,
     one_stall_forgiven,
     planted,
     primal_weights,
     random_points,
+    slanted,
     solved,
 )
 from soft_margin_kit import checks as visible
+from soft_margin_kit.mistakes import NO_CAP_ON_RUNS
+from soft_margin_kit.panels import Solution
 from svmkit.replies import Array, brief, close
 from svmkit.student import Student
+from svmkit.verdicts import TOO_SLOW, blame
 
 DEFAULT_TOL = 1e-2
 
@@ -113,6 +119,23 @@ def sweeps(seed: int) -> list[list[Problem]]:
     return found
 
 
+@cache
+def drawn_sweep(seed: int) -> tuple[Array, Array, list[Solution]]:
+    """Five points and four values of C, whose bands are slanted and cannot be confused."""
+    rng = generator(seed, "plot_sweep")
+    while True:
+        y, towards = labels(rng, 5), slanted(rng, 0.6, 0.8) * [1, -1]
+        X = (np.outer(towards, y) + rng.normal(scale=0.4, size=(2, 5))).round(2)
+        problems = [solved(X, y, C) for C in rng.permutation([0.2, 0.4, 0.9, 2.5])]
+        solutions = [Solution(p.dual.C, p.w, p.dual.reach_of_w() + 0.02) for p in problems]
+        apart = all(
+            np.linalg.norm(a.w - b.w) > 1.5 * (a.reach + b.reach)
+            for a, b in combinations(solutions, 2)
+        )
+        if apart and all(np.abs(p.w).min() > 0.25 * np.linalg.norm(p.w) > 0.11 for p in problems):
+            return X, y, solutions
+
+
 def check_duality_gap(student: Student, seed: int) -> None:
     visible.check_duality_gap(student)
     for alpha, X, y, C in gap_examples(seed):
@@ -120,13 +143,18 @@ def check_duality_gap(student: Student, seed: int) -> None:
 
 
 def check_train(student: Student, seed: int) -> None:
-    visible.check_train(student)
-    with one_stall_forgiven(student):
+    visible.try_the_lessons_problems(student)
+    with blame({TOO_SLOW: NO_CAP_ON_RUNS}), one_stall_forgiven(student):
         for problem in trainings(seed):
             alpha, reply = visible.try_training(student, problem)
             w = primal_weights(alpha, problem.X, problem.y)
             belongs = close(reply.array(w.shape), w, 2 * W_ROUNDING)
             reply.require(belongs, f"the w of this α, {brief(w)}", W_NOT_FROM_ALPHA)
+
+
+def check_plot_sweep(student: Student, seed: int) -> None:
+    visible.check_plot_sweep(student)
+    visible.try_plot_sweep(student, *drawn_sweep(seed))
 
 
 def check_margin_width(student: Student, seed: int) -> None:
@@ -150,3 +178,9 @@ def check_sweep(student: Student, seed: int) -> None:
         widths = [margin_width(each.w) for each in problems]
         violations = [count_violations(each.w, X, y) for each in problems]
         visible.try_sweep(student, X, y, Cs, widths, violations)
+
+
+def check_saboteurs(student: Student, seed: int) -> None:
+    visible.check_saboteurs(student)
+    for _, X, y, _ in gap_examples(seed):
+        visible.try_saboteurs(student, X, y)

@@ -11,7 +11,9 @@ from common import fixed_data
 from grader_tests.hard_margin import checks as hidden
 from grader_tests.shared.optimum import solve
 from hard_margin_kit import checks as visible
+from hard_margin_kit.widths import widest_band
 from svmcourse.authoring.answers import run_trusted
+from svmkit.student import KernelStudent
 
 SOURCE = Path(__file__).parents[2] / "source/02_hard_margin/02_hard_margin.ipynb"
 
@@ -52,3 +54,21 @@ def test_agreement_with_liblinear_on_the_hidden_problems(lesson, seed):
         w = lesson["primal_weights"](lesson["solve_dual"](lesson["dual_matrix"](X, y)), X, y)
         theirs = LinearSVC(C=1e4, loss="hinge", fit_intercept=False, tol=1e-8, random_state=0)
         assert w == pytest.approx(theirs.fit(X.T, y).coef_[0], abs=1e-3)
+
+
+def test_the_widest_band_is_that_of_the_dual():
+    for problem in hidden.easy_problems(0) + hidden.stiff_problems(0):
+        assert widest_band(problem.X, problem.y) == pytest.approx(2 / np.linalg.norm(problem.w))
+    assert widest_band(fixed_data.X, fixed_data.y) == pytest.approx(0, abs=1e-9)
+
+
+def test_a_narrowing_point_that_turns_the_boundary_is_right_too():
+    def by_bisection(w, X, y, share):
+        way, low, high = -(X * y)[:, np.argmin(y * (w @ X))], 0, 1
+        for _ in range(20):
+            middle = (low + high) / 2
+            width = widest_band(np.column_stack([X, middle * way]), np.append(y, -1))
+            low, high = (middle, high) if width < share * widest_band(X, y) else (low, middle)
+        return middle * way
+
+    hidden.check_narrowing_point(KernelStudent({"narrowing_point": by_bisection}), seed=0)

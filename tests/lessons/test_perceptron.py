@@ -10,7 +10,10 @@ from sklearn.linear_model import Perceptron
 
 from grader_tests.perceptron import checks as hidden
 from perceptron_kit.figures import replay
+from perceptron_kit.updates import count_updates, is_separable
 from svmcourse.authoring.answers import run_trusted
+
+from synthetic import examples
 
 SOURCE = Path(__file__).parents[2] / "source/01_perceptron/01_perceptron.ipynb"
 
@@ -41,10 +44,39 @@ def test_true_values(lesson):
 
 def test_the_replay_finds_every_update(lesson):
     X, y = lesson["X"], lesson["y"]
-    updates = replay(lesson["perceptron"], X, y, 4)
+    updates = replay(lesson["perceptron"], X, y)
     assert len(updates) == 18
     for step in updates:
         assert np.array_equal(step.after - step.before, y[step.point] * X[:, step.point])
+
+
+def test_a_right_perceptron_is_replayed_truly_or_not_at_all():
+    source, counts = json.loads(SOURCE.read_bytes()), {}
+    for answer in examples("01_perceptron"):
+        if answer.exercise == "perceptron" and not answer.mistake:
+            names = run_trusted(source, answer.cells)
+            counts[answer.name] = len(replay(names["perceptron"], names["X"], names["y"]))
+    assert counts["shuffled in each epoch"] == counts["a random start and small steps"] == 0
+    assert counts["the rule y * score <= 0"] == 10
+    assert set(counts.values()) == {0, 10, 18}
+
+
+def test_updates_are_counted_under_either_rule(lesson):
+    X, y = lesson["X"], lesson["y"]
+    assert (count_updates(X, y), count_updates(X, y, strict=True)) == (18, 10)
+
+
+def test_slow_data_is_right_for_every_k(lesson):
+    for k in [*range(10, 100), *range(100, 1001, 75)]:
+        assert k <= count_updates(*lesson["slow_data"](k)) <= 10 * k
+
+
+def test_separable_means_a_positive_margin():
+    rng = np.random.default_rng(0)
+    problems = [(rng.integers(-2, 3, (2, 3)), rng.choice([1, -1], 3)) for _ in range(80)]
+    found = [is_separable(*problem) for problem in problems]
+    assert found == [has_positive_margin(*problem) for problem in problems]
+    assert 20 < sum(found) < 60
 
 
 @pytest.mark.parametrize("seed", range(5))

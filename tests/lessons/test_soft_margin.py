@@ -12,8 +12,11 @@ from grader_tests.shared.linear import solved
 from grader_tests.shared.optimum import solve
 from grader_tests.soft_margin import checks as hidden
 from soft_margin_kit import checks as visible
+from soft_margin_kit import mistakes
 from soft_margin_kit.data import noisy_clouds, two_runs
 from svmcourse.authoring.answers import run_trusted
+from svmkit.student import KernelStudent
+from svmkit.verdicts import Failure
 
 SOURCE = Path(__file__).parents[2] / "source/03_soft_margin/03_soft_margin.ipynb"
 
@@ -80,3 +83,31 @@ def test_agreement_with_liblinear_on_the_hidden_problems(lesson, seed):
         X, y, C = problem.X, problem.y, problem.dual.C
         theirs = LinearSVC(C=C, loss="hinge", fit_intercept=False, tol=1e-8, random_state=0)
         assert lesson["train"](X, y, C)[1] == pytest.approx(theirs.fit(X.T, y).coef_[0], abs=1e-3)
+
+
+def test_the_written_out_panels():
+    for each in visible.DRAWN_SOLUTIONS:
+        problem = solved(*visible.DRAWN, each.C)
+        assert problem.w == pytest.approx(each.w, abs=1e-4)
+        assert problem.dual.reach_of_w() < each.reach
+
+
+@pytest.mark.parametrize("C", [0.01, 1, 100])
+def test_after_sabotage_the_best_w_is_zero(lesson, C):
+    X_new, y_new = lesson["saboteurs"](lesson["X"], lesson["y"])
+    problem = solved(np.hstack([lesson["X"], X_new]), np.append(lesson["y"], y_new), C)
+    assert problem.w == pytest.approx([0, 0], abs=1e-4)
+
+
+def test_restarts_without_a_cap_are_met_in_the_notebook(lesson, monkeypatch):
+    def train(X, y, C):
+        Q, alpha = np.outer(y, y) * (X.T @ X), np.zeros(len(y))
+        while lesson["duality_gap"](alpha, X, y, C) > 1e-6 * alpha.sum():
+            options = {"jac": lambda a: Q @ a - 1, "bounds": lesson["Bounds"](0, C)}
+            alpha = lesson["minimize"](lambda a: a @ Q @ a / 2 - a.sum(), alpha, **options).x
+        return alpha, X @ (alpha * y)
+
+    monkeypatch.setattr("svmkit.student.CALL_SECONDS", 0.5)
+    with pytest.raises(Failure) as caught:
+        visible.check_train(KernelStudent({"train": train}))
+    assert caught.value.verdict.mistake == mistakes.NO_CAP_ON_RUNS

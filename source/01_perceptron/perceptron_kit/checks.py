@@ -5,16 +5,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from common import plots
+from common.drawing_mistakes import DIVIDES_BY_AN_ENTRY
+from common.drawings import Sitting
 from common.mistakes import ROWS_FOR_POINTS
 from perceptron_kit import mistakes as slips
+from perceptron_kit.updates import count_updates, is_separable
 from svmkit import verdicts
 from svmkit.replies import AnyOf, Array, Reply, brief
 from svmkit.student import Student
 from svmkit.verdicts import MOST_MARKS, UNKNOWN, Mistake, blame
 
+KIT = "perceptron_kit"
 DEFAULT_CAP = 1000
 TINY_SECONDS = 2.0  # for a few points, on which a perceptron needs milliseconds
 HALF_MARKS = 0.5
+MOST_POINTS, LEEWAY = 10, 10  # `slow_data(k)` may take up to LEEWAY times k updates
 
 
 def _columns(*points: tuple[float, ...]) -> Array:
@@ -24,6 +29,7 @@ def _columns(*points: tuple[float, ...]) -> Array:
 # Each of these points is at right angles to the others or repeats one, so order does not matter.
 _TWO_AXES = _columns((2, 0), (0, 3)), np.array([1, -1])
 _THREE_AXES = _columns((1, 0, 0, 0), (1, 0, 0, 0), (0, 2, 0, 0), (0, 0, 3, 0)), np.full(4, -1)
+_LAST_ONE_COUNTS = _columns((1, 0), (1, 0), (0, 2)), np.full(3, -1)
 
 _WIDE_GAP = _columns((1, 2), (3, -1), (-1, 2)), np.array([1, -1, 1])
 _THIN_GAP = _columns((3, 2), (4, 3)), np.array([1, -1])
@@ -31,18 +37,31 @@ _ONE_STEP_AN_EPOCH = _columns((1, 0), (-5, 1)), np.array([-1, -1])
 _NO_GAP = _columns((1, 2), (7, 14)), np.array([1, -1])
 
 
+def check_plot_data(student: Student) -> None:
+    X, y = _columns((1, 2), (-2, 3), (4, -1), (-3, -4), (2, 5)), np.array([1, -1, 1, -1, -1])
+    try_plot_data(Sitting(student, "plot_data", KIT), X, y)
+
+
+def try_plot_data(sitting: Sitting, X: Array, y: Array) -> None:
+    with sitting.example(X=X, y=y) as (drawing,):
+        drawing.require_points(X)
+        drawing.require_classes(X, y)
+        drawing.require_coordinate_axes()
+
+
 def check_predict(student: Student) -> None:
     w = np.array([2.0, -1.0])
-    student.call("predict", w=w, X=_columns((2, 1), (3, 8))).expect(
-        [1, -1],
-        "since the columns score 3 and −2",
-        {
-            slips.RAW_SCORES: [3, -2],
-            slips.ZERO_ONE_LABELS: [1, 0],
-            slips.CLASSES_SWAPPED: [-1, 1],
-        },
-    )
     with blame({verdicts.SHAPES_CLASH: ROWS_FOR_POINTS}):
+        student.call("predict", w=w, X=_columns((2, 1), (3, 8), (1, 0), (-1, 2))).expect(
+            [1, -1, 1, -1],
+            "since the columns score 3, −2, 2 and −4",
+            {
+                slips.RAW_SCORES: [3, -2, 2, -4],
+                slips.ZERO_ONE_LABELS: [1, 0, 1, 0],
+                slips.CLASSES_SWAPPED: [-1, 1, -1, 1],
+                slips.FIRST_POINT_ONLY: AnyOf(1, [1, 0, 0, 0], [1, 1, 1, 1]),
+            },
+        )
         student.call("predict", w=w, X=_columns((0, 1), (1, 2), (3, 1))).expect(
             [-1, 1, 1],
             "since the columns score −1, 0 and 5",
@@ -52,6 +71,22 @@ def check_predict(student: Student) -> None:
         student.call("predict", w=np.ones(3), X=_columns((1, 1, -3), (-1, 0, 2))).expect(
             [-1, 1], "since the columns score −1 and 1"
         )
+
+
+def check_plot_boundary(student: Student) -> None:
+    sitting = Sitting(student, "plot_boundary", KIT)
+    for w in [(3.0, -1.0), (-1.0, -2.0)]:
+        try_plot_boundary(sitting, np.array(w))
+    for w in [(2.0, 0.0), (0.0, -3.0)]:
+        with sitting.special_case(DIVIDES_BY_AN_ENTRY):
+            try_plot_boundary(sitting, np.array(w))
+
+
+def try_plot_boundary(sitting: Sitting, w: Array) -> None:
+    with sitting.example(w=w) as (drawing,):
+        drawing.require_boundary(w)
+        drawing.require_no_rival(w, [0])
+        drawing.require_arrow(w)
 
 
 @dataclass(frozen=True)
@@ -136,6 +171,7 @@ def check_perceptron(student: Student) -> None:
     with blame({verdicts.TOO_SLOW: slips.NO_EPOCH_CAP}):
         _test_the_update(student)
         with blame({verdicts.SHAPES_CLASH: ROWS_FOR_POINTS}):
+            _test_the_last_point(student)
             _separate_in_the_plane(student, *_WIDE_GAP, known=(-1, 2))
         with blame(dict.fromkeys([verdicts.SHAPES_CLASH, verdicts.RAISED], slips.ONLY_THE_PLANE)):
             scale = magnification(student)
@@ -150,6 +186,11 @@ def _test_the_update(student: Student) -> None:
     should = "converged should be True, with w[0] ≥ 0 and w[1] < 0 to get both points right"
     require, (first, second) = run.reply.require, run.w
     require(run.w.any(), should, slips.NEVER_UPDATES)
+    if second == 0:  # if that point counts once it comes first, its score was not the trouble
+        turned = run_perceptron(
+            student, *(np.flip(part, -1) for part in _TWO_AXES), 5, TINY_SECONDS
+        )
+        require(turned.w[1] == 0, should, slips.POINTS_LEFT_OUT)
     require(second != 0, should, slips.ZERO_IS_NEGATIVE if run.converged else slips.ZERO_ONE_LABELS)
     if not run.converged and run.epochs >= run.cap - 1:
         require(second < 0 or first <= 0, should, slips.UPDATE_WITHOUT_LABEL)
@@ -158,6 +199,13 @@ def _test_the_update(student: Student) -> None:
         require(abs(first) <= 50 * abs(earlier[0]), should, slips.UPDATES_WHEN_RIGHT)
         require(abs(second) <= 50 * abs(earlier[1]), should, slips.ZERO_ONE_LABELS)
     run.require_witness()
+
+
+def _test_the_last_point(student: Student) -> None:
+    """There are more points than dimensions, and only the last one moves w[1]."""
+    run = run_perceptron(student, *_LAST_ONE_COUNTS, seconds=TINY_SECONDS)
+    should = "w[1] < 0, to get the last point right"
+    run.reply.require(run.w[1] != 0 or not run.converged, should, slips.POINTS_LEFT_OUT)
 
 
 def _separate_in_the_plane(student: Student, X: Array, y: Array, known: tuple[int, int]) -> Run:
@@ -244,3 +292,25 @@ def check_mistake_bound(student: Student) -> None:
     student.call("mistake_bound", w=np.array([0.0, 3.0, 4.0]), X=X, y=y).expect(
         4 / 1.96, "since R is 2 and γ is 1.4"
     )
+
+
+def check_slow_data(student: Student) -> None:
+    for k in (10, 100, 1000):
+        try_slow_data(student, k)
+
+
+def try_slow_data(student: Student, k: int) -> None:
+    reply = student.call("slow_data", k=k)
+    points, labels = reply.unpack("X", "y")
+    y = labels.numbers().ravel()
+    reply.require(1 <= len(y) <= MOST_POINTS, f"1 to {MOST_POINTS} points", verdicts.WRONG_SHAPE)
+    X = points.array((2, len(y)), {(len(y), 2): ROWS_FOR_POINTS})
+    cause = slips.ZERO_ONE_LABELS if set(y) <= {0, 1} else verdicts.WRONG_TYPE
+    reply.require(set(y) <= {-1, 1}, "labels that are +1 or −1", cause)
+    reply.require(is_separable(X, y), "points that some w separates", slips.NOT_SEPARABLE)
+    most = LEEWAY * k
+    counts = [count_updates(X, y, most + 1, strict) for strict in (False, True)]
+    if not any(k <= count <= most for count in counts):
+        made = counts[0] if counts[0] <= most else "more"
+        should = f"from {k} to {most} updates, but the perceptron makes {made}"
+        raise reply.failure(should, slips.TOO_EASY if counts[0] < k else slips.TOO_HARD)

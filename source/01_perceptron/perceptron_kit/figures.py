@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from common import plots
+from common.easel import draw_layer
 from common.plots import BLUE, GREY
 from svmkit.replies import Array
 from svmkit.serving import silenced
@@ -28,8 +29,27 @@ class Update:
     after: Array
 
 
-def replay(perceptron: Callable[..., Any], X: Array, y: Array, epochs: int) -> list[Update]:
-    """The updates of a run. One epoch over its first k visits ends at the w after visit k."""
+@dataclass(frozen=True)
+class Pens:
+    """The student's two drawing functions."""
+
+    plot_data: Callable[..., Any]
+    plot_boundary: Callable[..., Any]
+
+    def draw(self, ax: Axes, X: Array, y: Array, w: ArrayLike) -> None:
+        _paper(ax, X)
+        draw_layer(ax, self.plot_data, X.copy(), y.copy())
+        if np.any(w):
+            draw_layer(ax, self.plot_boundary, np.ravel(w).astype(float))
+
+
+def replay(perceptron: Callable[..., Any], X: Array, y: Array) -> list[Update]:
+    """The updates of a run. One epoch over its first k visits ends at the w after visit k.
+
+    That holds only from a start at zero and in the given order. Any other run gives no updates.
+    """
+    with silenced():
+        end, epochs, _ = perceptron(X.copy(), y.copy())
     visits = np.tile(np.arange(len(y)), min(int(epochs) + 1, MOST_EPOCHS_REPLAYED))
     updates, before = [], np.zeros(len(X))
     for k, point in enumerate(visits):
@@ -37,16 +57,16 @@ def replay(perceptron: Callable[..., Any], X: Array, y: Array, epochs: int) -> l
             w = perceptron(X[:, visits[: k + 1]], y[visits[: k + 1]], 1)[0]
         after = np.nan_to_num(np.ravel(w).astype(float))
         if not np.allclose(after, before):
+            if y[point] * (before @ X[:, point]) > 1e-9:  # no mistake, so another run's w
+                return []
             updates.append(Update(k // len(y) + 1, int(point), before, after))
         before = after
-    return updates
+    return updates if np.allclose(before, np.ravel(end)) else []
 
 
-def _plane(ax: Axes, X: Array, y: Array) -> None:
+def _paper(ax: Axes, X: Array) -> None:
     plots.frame(ax, X, ("x₁", "x₂"))
-    ax.locator_params(nbins=5)  # ticks and typeset labels are most of the time of a redraw
-    plots.origin_axes(ax)
-    plots.points(ax, X, y)
+    ax.locator_params(nbins=5)
 
 
 def _ring(ax: Axes, X: Array, label: str, colour: str = "black") -> None:
@@ -60,31 +80,28 @@ def _ring_mistakes(ax: Axes, X: Array, y: Array, predicted: ArrayLike) -> int:
     return int(wrong.sum())
 
 
-def data(X: Array, y: Array) -> Figure:
+def data(plot_data: Callable[..., Any], X: Array, y: Array) -> Figure:
     figure, ax = plots.new_axes()
-    _plane(ax, X, y)
+    _paper(ax, X)
+    draw_layer(ax, plot_data, X.copy(), y.copy())
     plots.legend(figure)
     return figure
 
 
-def classifier(w: ArrayLike, X: Array, y: Array, predicted: ArrayLike) -> Figure:
+def classifier(pens: Pens, w: ArrayLike, X: Array, y: Array, predicted: ArrayLike) -> Figure:
     """The boundary and the arrow of w, with a ring round each wrong prediction."""
     figure, ax = plots.new_axes()
-    _plane(ax, X, y)
-    plots.boundary(ax, w)
-    plots.arrow(ax, w)
+    pens.draw(ax, X, y, w)
     ax.set_title(f"{_ring_mistakes(ax, X, y, predicted)} of {len(y)} points misclassified")
     plots.legend(figure)
     return figure
 
 
-def separator(unit: ArrayLike, X: Array, y: Array) -> Figure:
+def separator(pens: Pens, unit: ArrayLike, X: Array, y: Array) -> Figure:
     """The boundary and its unit vector, as a whole and close up."""
     figure, (whole, near) = plots.new_axes(1, 2, (8.4, 4.7))
     for ax, title in [(whole, "All the data"), (near, "Near the origin")]:
-        _plane(ax, X, y)
-        plots.boundary(ax, unit)
-        plots.arrow(ax, unit, "unit vector of w")
+        pens.draw(ax, X, y, unit)
         ax.set_title(title)
     near.set(xlim=(-2.5, 2.5), ylim=(-2.5, 2.5))
     plots.legend(figure, columns=4)
@@ -92,47 +109,50 @@ def separator(unit: ArrayLike, X: Array, y: Array) -> Figure:
 
 
 def update(
-    updates: Sequence[Update], number: int, X: Array, y: Array, predict: Callable[..., Any]
+    pens: Pens,
+    updates: Sequence[Update],
+    number: int,
+    X: Array,
+    y: Array,
+    predict: Callable[..., Any],
 ) -> Figure:
-    """Update `number`, counted from 1: what it does to the boundary, and what it does to w."""
+    """Update `number`, counted from 1, for a slider: ticks and a legend would slow each move."""
     step = updates[number - 1]
-    figure, (plane, weights) = plots.new_axes(1, 2, (8.4, 4.9))
-    # A fixed layout holds still as the slider moves, and is drawn in half the time.
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.08, right=0.98, bottom=0.22, top=0.93, wspace=0.28)
-    _plane(plane, X, y)
-    plots.boundary(plane, step.before, color=GREY, linestyle=":", label="boundary before")
-    plots.boundary(plane, step.after, label="boundary after")
-    _ring(plane, X[:, [step.point]], "point visited", ORANGE)
-    wrong = np.sum(np.ravel(predict(step.after, X)) != y)
-    plane.set_title(f"Epoch {step.epoch}, point {step.point}: {wrong} now misclassified", y=1)
-
-    path = np.column_stack([np.zeros(2), *(each.after for each in updates)])
-    plots.frame(weights, path, ("w₁", "w₂"))
-    weights.locator_params(nbins=5)
-    plots.origin_axes(weights)
-    plots.arrow(weights, step.before, "w before", GREY)
-    plots.arrow(weights, step.after, "w after")
-    weights.plot(*np.column_stack([step.before, step.after]), "--", color=ORANGE, label="update")
-    weights.set_title(f"Update {number} of {len(updates)}", y=1)
-    figure.legend(loc="lower center", ncols=4, frameon=False)
+    figure = Figure(figsize=(5.4, 5.6))
+    ax = figure.add_axes((0.03, 0.03, 0.94, 0.9))
+    reach = np.column_stack([X, *(each.after for each in updates)])
+    plots.frame(ax, reach, ("", ""), pad=0.05)
+    ax.set_axis_off()
+    draw_layer(ax, pens.plot_data, X.copy(), y.copy())
+    if step.after.any():
+        draw_layer(ax, pens.plot_boundary, step.after.copy())
+    plots.boundary(ax, step.before, color=GREY, linestyle=":")
+    ax.plot(*np.column_stack([np.zeros(2), step.before]), color=GREY, linewidth=2)
+    ax.plot(*np.column_stack([step.before, step.after]), color=ORANGE, linewidth=2)
+    _ring(ax, X[:, [step.point]], "point visited", ORANGE)
+    wrong = np.sum(np.ravel(predict(step.after.copy(), X.copy())) != y)
+    ax.set_title(f"Epoch {step.epoch}, point {step.point}: {wrong} now misclassified", y=1)
     return figure
 
 
-def capped_runs(runs: Mapping[str, tuple[Array, Array, ArrayLike, ArrayLike]]) -> Figure:
+def capped_runs(pens: Pens, runs: Mapping[str, tuple[Array, Array, Array, ArrayLike]]) -> Figure:
     """One panel for each titled (X, y, w, predictions)."""
     figure, axes = plots.new_axes(1, len(runs), (8.4, 4.7))
     for ax, (title, (X, y, w, predicted)) in zip(axes, runs.items()):
-        _plane(ax, X, y)
-        plots.boundary(ax, w, label="boundary at the cap")
+        pens.draw(ax, X, y, _of_length(4, w))
         _ring_mistakes(ax, X, y, predicted)
         pointer = {"arrowstyle": "->", "shrinkB": 7}
         ax.annotate(
-            "extra circle", X[:, -1], (0.04, 0.93), textcoords=ax.transAxes, arrowprops=pointer
+            "extra point", X[:, -1], (0.04, 0.93), textcoords=ax.transAxes, arrowprops=pointer
         )
         ax.set_title(title)
     plots.legend(figure, columns=4)
     return figure
+
+
+def _of_length(length: float, w: ArrayLike) -> Array:
+    """The same boundary, with an arrow that fits the view."""
+    return np.ravel(w) * length / (np.linalg.norm(w) or 1)
 
 
 def margin_by_direction(degrees: Array, margins: ArrayLike) -> Figure:
@@ -148,13 +168,12 @@ def margin_by_direction(degrees: Array, margins: ArrayLike) -> Figure:
 
 
 def rivals(
-    separators: Mapping[str, Array], X: Array, y: Array, margin: Callable[..., Any]
+    pens: Pens, separators: Mapping[str, Array], X: Array, y: Array, margin: Callable[..., Any]
 ) -> Figure:
     """Each separator with the empty band that its margin leaves on either side."""
     figure, axes = plots.new_axes(1, len(separators), (8.4, 4.7))
     for ax, (name, w) in zip(axes, separators.items()):
-        _plane(ax, X, y)
-        plots.boundary(ax, w)
+        pens.draw(ax, X, y, _of_length(2, w))
         gamma = np.asarray(margin(w, X, y)).item()
         across = w / np.hypot(*w)
         along = np.array([-across[1], across[0]]) * 3 * np.abs(X).max()

@@ -17,6 +17,10 @@ ZERO_IS_NEGATIVE = Mistake(
     "A point on the boundary is predicted to be +1. Look at how you compare the score with 0.",
 )
 RAW_SCORES = Mistake("scores in place of labels", "Each score still has to be turned into a class.")
+FIRST_POINT_ONLY = Mistake(
+    "only the first point labelled",
+    "A `return` inside a loop ends the function in the loop's first round. Check its indentation.",
+)
 CLASSES_SWAPPED = Mistake("classes swapped", "Class +1 is on the side that w points to.")
 
 NEVER_UPDATES = Mistake(
@@ -46,6 +50,11 @@ FALSE_SUCCESS = Mistake(
     "convergence claimed too soon",
     "An update can spoil points that were right before it. Only a whole epoch without a mistake "
     "shows convergence, and running out of epochs does not.",
+)
+POINTS_LEFT_OUT = Mistake(
+    "points left out",
+    "The last point was never visited. X has shape (d, n), and an epoch visits all n columns: "
+    "look at the range of your loop.",
 )
 GIVES_UP = Mistake(
     "stops too soon",
@@ -108,3 +117,17 @@ WRONG_RADIUS = Mistake(
     "wrong radius", "R is the length of the longest point: one length for each column of X."
 )
 UPSIDE_DOWN = Mistake("ratio upside down", "A smaller margin has to give a larger bound.")
+
+NOT_SEPARABLE = Mistake(
+    "not separable",
+    "On such points the perceptron never stops at all. Leave a gap, however thin, for a line "
+    "through the origin.",
+)
+TOO_EASY = Mistake(
+    "too few updates", "By the mistake bound, k updates need R/γ to be at least √k. Is yours?"
+)
+TOO_HARD = Mistake(
+    "too many updates",
+    "Your points are harder than they need be. Use `count_updates` to see how fast the count "
+    "grows as you change them.",
+)

@@ -3,6 +3,8 @@
 import numpy as np
 
 from common import fixed_data
+from common.drawing_mistakes import DIVIDES_BY_AN_ENTRY
+from common.drawings import Sitting
 from common.duals import (
     CLIPPED,
     LABELS_NOT_IN_Q,
@@ -15,10 +17,11 @@ from common.duals import (
     judge_weights,
 )
 from common.mistakes import ROWS_FOR_POINTS
+from hard_margin_kit.widths import widest_band
 from svmkit.judging import builds_on
-from svmkit.replies import AnyOf, Array, Reply, close
+from svmkit.replies import AnyOf, Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import Failure, Mistake
+from svmkit.verdicts import Failure, Mistake, blame
 
 ONE_LABEL_IN_Q = Mistake(
     "labels on one side of Q only",
@@ -63,6 +66,26 @@ NOT_INDICES = Mistake(
     "Return the positions of the support vectors, counted from 0: not a mask, a count or the "
     "multipliers themselves.",
 )
+BAND_UNTOUCHED = Mistake(
+    "the point changes nothing",
+    "Its margin under w is at least 1, so w is still the best. Remember that its label is −1.",
+)
+BAND_CLOSED = Mistake(
+    "no separator left", "Your point lies among those of class +1, or at the origin."
+)
+BAND_TURNED = Mistake(
+    "the boundary turns away",
+    "Your point is at the right distance from the old boundary. But the solver is free to turn "
+    "the boundary, and finds more room that way. Where would turning not help?",
+)
+WRONG_WIDTH = Mistake(
+    "another width",
+    "How far from the boundary does a point on the edge of the new band lie? Mind that w is not "
+    "of length 1.",
+)
+
+KIT = "hard_margin_kit"
+WIDTH_ROOM = 0.01
 
 # As many points as dimensions, so that taking rows for points gives a wrong value, not a crash.
 SQUARE_X, SQUARE_Y = np.array([[1.0, 3.0], [2.0, 1.0]]), np.array([1.0, -1.0])
@@ -193,6 +216,48 @@ def check_hard_margin_solution(student: Student) -> None:
         reply.require(count.is_integer(), should)
         reply.require(count <= most, should, DUST_COUNTED)
         reply.require(count >= fewest, should, REAL_ONES_DROPPED)
+
+
+def check_plot_margin(student: Student) -> None:
+    sitting = Sitting(student, "plot_margin", KIT)
+    X = np.array([[3, -1, 5, 2, -5, 4, -4], [2, -2, -1, 4, 3, -4, -1]], float)
+    y = np.array([1.0, -1, 1, 1, -1, 1, -1])
+    with blame({"axis 0 with size 2": ROWS_FOR_POINTS}):
+        try_plot_margin(sitting, np.array([0.5, 0.25]), X, y, np.array([1, 5]))
+    with sitting.special_case(DIVIDES_BY_AN_ENTRY):
+        X = np.array([[4, -2, 2, -3, 2], [1, 3, -3, -1, 4]], float)
+        y = np.array([1.0, -1, 1, -1, 1])
+        try_plot_margin(sitting, np.array([0.5, 0]), X, y, np.array([1, 2, 4]))
+
+
+def check_narrowing_point(student: Student) -> None:
+    X, y = np.array([[2.0, -2], [4, 4]]), np.array([1.0, -1])
+    try_narrowing(student, np.array([0.5, 0]), X, y, 0.5)
+    X, y = np.array([[3.0, -7, 1], [4, -1, 8]]), np.array([1.0, -1, 1])
+    try_narrowing(student, np.array([0.12, 0.16]), X, y, 0.2)
+    X, y = np.array([[0.5, 0, 0], [0, 0.5, 0], [0, 0, 1]]), np.array([1.0, -1, 1])
+    try_narrowing(student, np.array([2.0, -2, 1]), X, y, 0.75)
+
+
+def try_plot_margin(sitting: Sitting, w: Array, X: Array, y: Array, support: Array) -> None:
+    with sitting.example(w=w, X=X, y=y, support=support) as (drawing,):
+        drawing.require_points(X)
+        drawing.require_supporting_lines(w, drawing.require_boundary(w))
+        drawing.require_standing_out(X, y, support)
+        drawing.require_no_rival(w, [-1, 0, 1])
+
+
+def try_narrowing(student: Student, w: Array, X: Array, y: Array, share: float) -> None:
+    reply = student.call("narrowing_point", w=w, X=X, y=y, share=share)
+    point, before = reply.array(w.shape), widest_band(X, y)
+    after = widest_band(np.column_stack([X, point]), np.append(y, -1))
+    if not abs(after / before - share) <= WIDTH_ROOM * share:
+        should = f"the width should go from {before:.4g} to {share * before:.4g}, but "
+        reply.require(after > 1e-6 * before, f"{should}no band is left", BAND_CLOSED)
+        margin = -float(w @ point)
+        should += f"it becomes {after:.4g}. Under w your point has the margin {brief(margin)}"
+        reply.require(margin < 1 - 1e-9, should, BAND_UNTOUCHED)
+        raise reply.failure(should, BAND_TURNED if close(margin, share, 1e-3) else WRONG_WIDTH)
 
 
 def try_solving(student: Student, dual: Dual, stiff: bool) -> None:

@@ -8,17 +8,14 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from common import plots
+from common.easel import draw_layer
 from svmkit.replies import Array
 
 
-def _plane(ax: Axes, X: Array, y: Array, support: ArrayLike | None = None) -> None:
+def _plane(ax: Axes, X: Array, y: Array) -> None:
     plots.frame(ax, X, pad=0.08)
     plots.origin_axes(ax)
-    plots.points(ax, X, y, support)
-
-
-def _close_up(ax: Axes) -> None:
-    ax.set(xlim=(-2.5, 3.5), ylim=(-2.8, 3.2), title="close to the origin")
+    plots.points(ax, X, y)
 
 
 def separators(X: Array, y: Array) -> Figure:
@@ -76,29 +73,49 @@ def bowl(objective: Callable[[Array, Array], float], Q: Array, alpha: ArrayLike)
     return figure
 
 
-def solution(X: Array, y: Array, w: ArrayLike, support: Iterable[int]) -> Figure:
+def solution(
+    plot_margin: Callable[..., object], w: ArrayLike, X: Array, y: Array, support: Iterable[int]
+) -> Figure:
+    """The student's own drawing, as a whole and close up."""
     figure, axes = plots.new_axes(1, 2, size=(8.4, 5.0))
+    indices = np.ravel(list(support)).astype(int)
     for ax in axes:
-        _plane(ax, X, y, np.ravel(list(support)))
-        plots.boundary(ax, w, margins=True)
-        plots.arrow(ax, w)
+        plots.frame(ax, X, pad=0.08)
+        draw_layer(ax, plot_margin, np.ravel(w).astype(float), X.copy(), y.copy(), indices)
     axes[0].set(title="all 20 points")
-    _close_up(axes[1])
-    plots.legend(figure, columns=4)
+    axes[1].set(xlim=(-2.5, 3.5), ylim=(-2.8, 3.2), title="close to the origin")
+    plots.legend(figure, columns=3)
     return figure
 
 
-def slackness(alpha: ArrayLike, margins: ArrayLike, y: Array) -> Figure:
-    """Each point's multiplier against its margin."""
-    figure, ax = plots.new_axes(size=(7.0, 3.6))
-    for (label, (colour, marker)), size in zip(plots.CLASS_STYLES.items(), (110, 22)):
-        chosen, name = y == label, f"class {label:+}".replace("-", "−")
-        where = np.ravel(margins)[chosen], np.ravel(alpha)[chosen]
-        ax.scatter(*where, size, colour, marker=marker, edgecolors="white", label=name, zorder=3)
-    ax.axvline(1, color=plots.GREY, linestyle="--", linewidth=1, label="on the margin")
-    ax.set(xlabel=r"margin $y_i\,w^\top x_i$", ylabel=r"multiplier $\alpha_i$")
-    ax.set_xlim(left=0)
-    plots.legend(figure)
+def narrowed(
+    plot_margin: Callable[..., object], bands: Mapping[str, tuple[Array, Array, Array, Array]]
+) -> Figure:
+    """One close-up for each titled (w, X, y, support)."""
+    figure, axes = plots.new_axes(1, len(bands), size=(8.4, 5.0))
+    for ax, (title, (w, X, y, support)) in zip(axes, bands.items()):
+        plots.frame(ax, np.array([[-2.0, 2.0], [-2.0, 2.0]]))
+        draw_layer(ax, plot_margin, w, X.copy(), y.copy(), np.ravel(list(support)).astype(int))
+        ax.set(title=f"{title}: width {2 / np.linalg.norm(w):.2f}")
+    plots.legend(figure, columns=3)
+    return figure
+
+
+def slackness(alpha: ArrayLike, margins: ArrayLike) -> Figure:
+    """Each point's margin above its multiplier, with a column for each point."""
+    figure, (upper, lower) = plots.new_axes(2, 1, size=(7.6, 4.8))
+    heights, prices = np.ravel(margins), np.ravel(alpha)
+    index = np.arange(len(prices))
+    upper.bar(index, heights, 0.6, color=plots.GREY)
+    upper.axhline(1, color="black", linestyle="--", linewidth=1, label="a margin of 1")
+    lower.bar(index, prices, 0.6, color=plots.BLUE)
+    for ax, label in [(upper, r"margin $y_i\,w^\top x_i$"), (lower, r"multiplier $\alpha_i$")]:
+        ax.set(ylabel=label, xticks=index, xlim=(-0.6, len(index) - 0.4))
+        for i in index[np.abs(heights - 1) < 0.2]:
+            shade = {"color": "#e0a030", "alpha": 0.25, "linewidth": 0, "zorder": 0}
+            ax.axvspan(i - 0.5, i + 0.5, label="on the margin", **shade)
+    lower.set(xlabel="point $i$")
+    plots.legend(figure, columns=2)
     return figure
 
 

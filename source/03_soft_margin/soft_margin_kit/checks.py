@@ -1,12 +1,13 @@
 """The visible checks of lesson 3, on examples that can be worked by hand."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from common import fixed_data, plots
+from common.drawings import Sitting
 from common.duals import (
     CLIPPED,
     LABELS_NOT_IN_Q,
@@ -17,10 +18,13 @@ from common.duals import (
 )
 from common.mistakes import ROWS_FOR_POINTS
 from soft_margin_kit import mistakes
+from soft_margin_kit.panels import Solution, judge_panels
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import Mistake
+from svmkit.verdicts import TOO_SLOW, WRONG_SHAPE, WRONG_TYPE, Mistake, blame
 
+KIT = "soft_margin_kit"
+MOST_SABOTEURS, FURTHEST = 3, 1000
 WIDTH_ROOM = 0.15  # on the sweeps' problems, the width from any `train` that passes is this close
 
 
@@ -83,6 +87,16 @@ FIXED, NEIGHBOURS = (
 )
 SWEPT = np.array([[0.25, 0, 1], [0, -0.25, 1]]), np.array([1.0, -1, 1])
 SWEPT_CS = np.array([4, 0.25, 6])
+# At C = 100, restarts of L-BFGS-B leave the gap at 2e-4 of Σα for ever.
+STUBBORN = (
+    np.array([[6, -3, 3, 0, 2], [0, 2, -4, 0, 4], [-4, 1, 4, -4, 0], [2, 2, 4, 4, 1]]) / 4,
+    np.array([1.0, -1, 1, -1, 1]),
+)
+DRAWN = np.array([[1, 2, -0.5, -0.5], [-0.5, 2, 0, -1.5]]), np.array([1.0, 1, -1, -1])
+DRAWN_SOLUTIONS = [
+    Solution(C, np.array(w), reach=0.06)
+    for C, w in [(0.5, [0.95, 0.35]), (0.2, [0.4, 0.2]), (1, [8 / 7, 2 / 7]), (0.3, [0.6, 0.3])]
+]
 
 
 def check_duality_gap(student: Student) -> None:
@@ -114,12 +128,16 @@ def check_duality_gap(student: Student) -> None:
 
 
 def check_train(student: Student) -> None:
-    student.forbid("train", "sklearn.svm", "sklearn.linear_model")
-    for problem in [SQUARE, *FIXED]:
-        was_in_time = not student.shortfalls
-        try_training(student, problem)
-        if was_in_time and student.shortfalls and problem.stiff and _was_unlucky(student):
-            student.shortfalls.clear()
+    try_the_lessons_problems(student)
+    # These only have to end. The last two are values of the slider.
+    with blame({TOO_SLOW: mistakes.NO_CAP_ON_RUNS}):
+        student.call("train", X=STUBBORN[0], y=STUBBORN[1], C=100.0)
+        for C in (10 ** (2 / 3), 10 ** (7 / 6)):
+            student.call("train", X=fixed_data.X, y=fixed_data.y, C=C)
+
+
+def check_plot_sweep(student: Student) -> None:
+    try_plot_sweep(student, *DRAWN, DRAWN_SOLUTIONS)
 
 
 def check_margin_width(student: Student) -> None:
@@ -162,6 +180,53 @@ def check_count_violations(student: Student) -> None:
 
 def check_sweep(student: Student) -> None:
     try_sweep(student, *SWEPT, SWEPT_CS, [1.41421, 4.52548, 0.942809], [2, 3, 2])
+
+
+def check_saboteurs(student: Student) -> None:
+    try_saboteurs(student, np.array([[2.0, 1, 0], [1, 3, -1]]), np.array([1.0, -1, 1]))
+    X = np.array([[1.0, 0, -2, 4], [0, 3, 1, 1], [2, -1, 0, 2]])
+    try_saboteurs(student, X, np.array([-1.0, 1, -1, -1]))
+
+
+def try_the_lessons_problems(student: Student) -> None:
+    student.forbid("train", "sklearn.svm", "sklearn.linear_model")
+    with blame({TOO_SLOW: mistakes.NO_CAP_ON_RUNS}):
+        for problem in [SQUARE, *FIXED]:
+            was_in_time = not student.shortfalls
+            try_training(student, problem)
+            if was_in_time and student.shortfalls and problem.stiff and _was_unlucky(student):
+                student.shortfalls.clear()
+
+
+def try_plot_sweep(student: Student, X: Array, y: Array, solutions: Sequence[Solution]) -> None:
+    sitting = Sitting(student, "plot_sweep", KIT, whole_figure=True)
+    with sitting.example(X=X, y=y, Cs=np.array([each.C for each in solutions])) as panels:
+        judge_panels(panels, X, solutions)
+
+
+def try_saboteurs(student: Student, X: Array, y: Array) -> None:
+    reply = student.call("saboteurs", X=X, y=y)
+    points, labels = reply.unpack("X_new", "y_new")
+    y_new = labels.numbers().ravel()
+    d, m = len(X), len(y_new)
+    reply.require(1 <= m <= MOST_SABOTEURS, f"1 to {MOST_SABOTEURS} new points", WRONG_SHAPE)
+    X_new = points.array((d, m), {(m, d): ROWS_FOR_POINTS})
+    reply.require(set(y_new) <= {-1, 1}, "labels that are +1 or −1", WRONG_TYPE)
+    reply.require(np.abs(X_new).max() <= FURTHEST, f"no coordinate beyond ±{FURTHEST}", WRONG_TYPE)
+    w, saving = _better_than_zero(np.hstack([X, X_new]), np.append(y, y_new))
+    if saving > 1e-9:
+        should = f"no w should beat 0, but at C = 1 P is {saving:.3g} lower at w = {brief(w)}"
+        # The same points with the other labels would have done it.
+        opposed = _better_than_zero(np.hstack([X, X_new]), np.append(y, -y_new))[1] <= 1e-9
+        raise reply.failure(should, mistakes.PULL_DOUBLED if opposed else mistakes.STILL_LEARNS)
+
+
+def _better_than_zero(X: Array, y: Array) -> tuple[Array, float]:
+    """The best of some steps along each axis, and by how much it lowers P. P is smooth at 0."""
+    steps = np.outer([1, -1], 0.1 ** np.arange(8)).ravel()
+    tries = np.vstack([step * np.eye(len(X)) for step in steps])
+    savings = np.minimum(tries @ X * y, 1).sum(axis=1) - (tries**2).sum(axis=1) / 2
+    return tries[savings.argmax()], float(savings.max())
 
 
 def try_training(student: Student, problem: Training) -> tuple[Array, Reply]:

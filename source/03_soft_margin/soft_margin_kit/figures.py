@@ -1,39 +1,29 @@
 """The figures of lesson 3."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from common import plots
+from common.easel import figure_of
+from soft_margin_kit.given import plot_margin
 from svmkit.replies import Array
+from svmkit.serving import silenced
 
 Model = tuple[ArrayLike, ArrayLike]  # (alpha, w)
 
 ORANGE = "#b86e00"
 
 
-def _plane(ax: Axes, X: Array, y: Array, support: ArrayLike | None = None) -> None:
-    plots.frame(ax, X, pad=0.08)
-    ax.set(xticks=[-10, -5, 0, 5, 10], yticks=[-5, 0, 5, 10])
-    plots.origin_axes(ax)
-    plots.points(ax, X, y, support)
-
-
-def _model(ax: Axes, X: Array, y: Array, C: float, model: Model) -> None:
-    alpha, w = model
-    _plane(ax, X, y, np.nonzero(np.round(np.ravel(alpha) / np.max(alpha), 2))[0])
-    plots.boundary(ax, w, margins=True)
-    plots.arrow(ax, w)
-    ax.set(title=f"$C$ = {C:.3g}")
-
-
 def newcomers(X: Array, y: Array) -> Figure:
     """The last two points against the hard margin of the others."""
     figure, ax = plots.new_axes()
-    _plane(ax, X, y)
+    plots.frame(ax, X, pad=0.08)
+    ax.set(xticks=[-10, -5, 0, 5, 10], yticks=[-5, 0, 5, 10])
+    plots.origin_axes(ax)
+    plots.points(ax, X, y)
     plots.boundary(ax, (3, -1), margins=True, label="boundary of lesson 2")
     ax.scatter(*X[:, -2:], s=200, facecolors="none", edgecolors=plots.BLUE, label="new point")
     plots.legend(figure)
@@ -65,21 +55,20 @@ def gaps(gap_by_step: Sequence[float]) -> Figure:
     return figure
 
 
-def grid(X: Array, y: Array, models: Mapping[float, Model]) -> Figure:
-    figure, axes = plots.new_axes(2, 2, size=(8.4, 9.2))
-    for ax, (C, model) in zip(axes.flat, models.items()):
-        _model(ax, X, y, C, model)
-    plots.legend(figure, columns=4)
-    return figure
+def made_by(plot_sweep: Callable[..., object], X: Array, y: Array, Cs: Array) -> Figure:
+    """The student's figure, which pyplot will not show a second time."""
+    with silenced():
+        return figure_of(plot_sweep, X.copy(), y.copy(), Cs)[0]
 
 
 def one_model(X: Array, y: Array, C: float, model: Model) -> Figure:
-    """A frame for the slider. Its layout is fixed, which is quick and keeps the axes still."""
-    figure, ax = plots.new_axes()
-    _model(ax, X, y, C, model)
-    plots.legend(figure)
-    figure.set_layout_engine(None)
-    ax.set_position((0.07, 0.11, 0.6, 0.82))
+    """A frame for the slider: ticks and a legend would slow each move."""
+    alpha, w = (np.ravel(part) for part in model)
+    figure = Figure(figsize=(4.8, 5.0))
+    ax = figure.add_axes((0.03, 0.03, 0.94, 0.89))
+    plot_margin(ax, w, X, y, np.nonzero(np.round(alpha / alpha.max(), 2))[0])
+    ax.set_axis_off()
+    ax.set_title(f"C = {C:.3g}, w = ({w[0]:.2f}, {w[1]:.2f})", y=1)
     return figure
 
 

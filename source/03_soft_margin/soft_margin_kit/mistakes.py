@@ -31,6 +31,11 @@ EQUALITY_ADDED = Mistake(
     "equality constraint added",
     "Σ αᵢyᵢ = 0 comes from a bias term, and this lesson has none. The bounds are all there is.",
 )
+NO_CAP_ON_RUNS = Mistake(
+    "no cap on the runs",
+    "A solver has stopping rules of its own, and may never bring the gap below your threshold, "
+    "however often it is restarted. Allow a loop only so many rounds, and return the last α.",
+)
 SWAPPED = Mistake("results swapped", "Return them in the order that the exercise gives.")
 
 HALF_THE_WIDTH = Mistake(
@@ -68,3 +73,26 @@ ONE_RESULT_KEPT = Mistake(
 )
 SAME_C = Mistake("the same C every time", "Train afresh for each value in `Cs`.")
 CS_REORDERED = Mistake("values of C reordered", "Keep the results in the order of `Cs`.")
+
+NOT_FOUR_PANELS = Mistake(
+    "not a panel for each C", "Make one figure with four axes, and draw on the next one for each C."
+)
+ONE_SOLUTION = Mistake(
+    "one solution in all four panels", "Train inside the loop, with the C of that panel."
+)
+C_NOT_IN_TITLE = Mistake(
+    "C not in the title", "Each panel's title has to state the value that it was trained with."
+)
+NOT_A_GRID = Mistake("not a 2×2 grid", "`plt.subplots` takes the rows first, then the columns.")
+FIGURE_NOT_RETURNED = Mistake(
+    "figure not returned", "End with a `return` of the figure: not of its axes, and not of `show`."
+)
+
+PULL_DOUBLED = Mistake(
+    "pulling the same way", "Your points help the others. Check the signs, the labels included."
+)
+STILL_LEARNS = Mistake(
+    "w is not zero",
+    "Suppose that w is zero. What is then the margin of each point, what does that make its "
+    "multiplier, and what does w(α) come to?",
+)

@@ -52,8 +52,8 @@ def draw_on(ax: Axes, function: Callable[..., Any], *arguments: Any) -> list[Fig
 
 def draw_layer(ax: Axes, function: Callable[..., Any], *arguments: Any) -> None:
     """Add a student's drawing to a figure of the lesson's, which keeps its view and its words."""
-    kept = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim(), "aspect": ax.get_aspect()}
-    kept |= {"xlabel": ax.get_xlabel(), "ylabel": ax.get_ylabel()}
+    settings = ("xlim", "ylim", "aspect", "xlabel", "ylabel")
+    kept = {setting: getattr(ax, f"get_{setting}")() for setting in settings}
     with silenced():
         draw_on(ax, function, *arguments)
     ax.set(**kept)
@@ -87,6 +87,10 @@ def panels(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
 
 def panels_and_picture(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
     figure, returned = figure_of(function, *arguments)
+    figure.set_layout_engine(None)
+    for ax in figure.axes:  # their ticks would cost more than all the rest
+        ax.xaxis.set_visible(False)
+        ax.yaxis.set_visible(False)
     return {"png": _thumbnail(figure, 2 * THUMBNAIL_PIXELS)} | _read_panels(figure, returned)
 
 

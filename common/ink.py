@@ -42,7 +42,7 @@ def read(ax: Axes) -> dict[str, Any]:
     notes = _Notes(ax)
     for artist in _artists(ax):
         notes.take(artist)
-    titles = [ax.get_title(side) for side in ("left", "center", "right")]  # type: ignore[arg-type]
+    titles = [ax.get_title(side) for side in ("left", "center", "right")]
     if ax.figure is not ax.figure.figure:
         titles.append(ax.figure.get_suptitle())
     box = ax.bbox
@@ -77,7 +77,7 @@ class _Notes(RendererBase):
         self.marks: list[dict[str, Any]] = []
         self.strokes: list[dict[str, Any]] = []
         self.arrows: list[list[list[float]]] = []  # tail and tip
-        self._to_data = ax.transData.inverted().frozen().transform
+        self._to_data = ax.transData.inverted().transform
         self._largest_mark = LARGEST_MARK * max(ax.bbox.size)
         self._in_markers = self._in_contours = self._muted = False
 

@@ -49,7 +49,8 @@ def test_junk_earns_nothing(assignment, name):
     assert inspect.isfunction(solution)
     junk = [lambda *_, value=value: value for value in CONSTANTS]
     changes = [how for kind, how in DISTORTIONS.items() if kind not in STILL_RIGHT.get(name, ())]
-    junk += [lambda *args, how=how: distorted(solution(*args), how) for how in changes]
+    if not name.startswith("plot_"):  # whose result is what it draws
+        junk += [lambda *args, how=how: distorted(solution(*args), how) for how in changes]
     for number, function in enumerate(junk):
         student = KernelStudent(namespace | {name: function})
         verdict = grader_tests.judge(assignment[3:], student, seed=0).verdict(name)

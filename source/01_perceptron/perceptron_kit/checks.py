@@ -187,9 +187,8 @@ def _test_the_update(student: Student) -> None:
     require, (first, second) = run.reply.require, run.w
     require(run.w.any(), should, slips.NEVER_UPDATES)
     if second == 0:  # if that point counts once it comes first, its score was not the trouble
-        turned = run_perceptron(
-            student, *(np.flip(part, -1) for part in _TWO_AXES), 5, TINY_SECONDS
-        )
+        X, y = _TWO_AXES
+        turned = run_perceptron(student, X[:, ::-1], y[::-1], 5, TINY_SECONDS)
         require(turned.w[1] == 0, should, slips.POINTS_LEFT_OUT)
     require(second != 0, should, slips.ZERO_IS_NEGATIVE if run.converged else slips.ZERO_ONE_LABELS)
     if not run.converged and run.epochs >= run.cap - 1:

@@ -57,7 +57,9 @@ def replay(perceptron: Callable[..., Any], X: Array, y: Array) -> list[Update]:
             w = perceptron(X[:, visits[: k + 1]], y[visits[: k + 1]], 1)[0]
         after = np.nan_to_num(np.ravel(w).astype(float))
         if not np.allclose(after, before):
-            if y[point] * (before @ X[:, point]) > 1e-9:  # no mistake, so another run's w
+            signed = y[point] * X[:, point]
+            is_from_zero = updates or np.allclose(_of_length(1, after), _of_length(1, signed))
+            if before @ signed > 1e-9 or not is_from_zero:  # not an update for this point
                 return []
             updates.append(Update(k // len(y) + 1, int(point), before, after))
         before = after

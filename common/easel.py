@@ -57,6 +57,10 @@ def draw_layer(ax: Axes, function: Callable[..., Any], *arguments: Any) -> None:
     with silenced():
         draw_on(ax, function, *arguments)
     ax.set(**kept)
+    for text in ax.texts:  # an annotation's arrow would run on into the next panel
+        if arrow := getattr(text, "arrow_patch", None):
+            arrow.set_clip_box(ax.bbox)
+            text.set_in_layout(False)
     if legend := ax.get_legend():
         legend.remove()
 

@@ -58,7 +58,8 @@ def test_a_right_perceptron_is_replayed_truly_or_not_at_all():
             counts[answer.name] = len(replay(names["perceptron"], names["X"], names["y"]))
     assert counts["shuffled in each epoch"] == counts["a random start and small steps"] == 0
     assert counts["the rule y * score <= 0"] == 10
-    assert set(counts.values()) == {0, 10, 18}
+    assert counts["a unit vector returned"] == 18
+    assert list(counts.values()).count(0) == 2
 
 
 def test_updates_are_counted_under_either_rule(lesson):

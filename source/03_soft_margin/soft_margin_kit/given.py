@@ -11,7 +11,7 @@ from svmkit.replies import Array
 def plot_margin(ax: Axes, w: ArrayLike, X: Array, y: Array, support: ArrayLike) -> None:
     """Draw the points, darker at the indices `support`, the band of w, and w as an arrow."""
     plots.frame(ax, np.column_stack([X, np.zeros(2)]), ("x₁", "x₂"), pad=0.08)
-    ax.locator_params(nbins=4)
+    ax.locator_params(nbins=5)
     plots.origin_axes(ax)
     chosen = np.ravel(support)
     plots.points(ax, X, y, np.flatnonzero(chosen) if chosen.dtype == bool else chosen)

@@ -64,7 +64,7 @@ def test_a_right_perceptron_is_replayed_truly_or_not_at_all():
 
 def test_updates_are_counted_under_either_rule(lesson):
     X, y = lesson["X"], lesson["y"]
-    assert (count_updates(X, y), count_updates(X, y, strict=True)) == (18, 10)
+    assert (count_updates(X, y), count_updates(X, y, strict=False)) == (10, 18)
 
 
 def test_slow_data_is_right_for_every_k(lesson):

@@ -308,7 +308,7 @@ def try_slow_data(student: Student, k: int) -> None:
     reply.require(set(y) <= {-1, 1}, "labels that are +1 or −1", cause)
     reply.require(is_separable(X, y), "points that some w separates", slips.NOT_SEPARABLE)
     most = LEEWAY * k
-    counts = [count_updates(X, y, most + 1, strict) for strict in (False, True)]
+    counts = [count_updates(X, y, most + 1, strict) for strict in (True, False)]
     if not any(k <= count <= most for count in counts):
         made = counts[0] if counts[0] <= most else "more"
         should = f"from {k} to {most} updates, but the perceptron makes {made}"

@@ -51,7 +51,7 @@ def replay(perceptron: Callable[..., Any], X: Array, y: Array) -> list[Update]:
     with silenced():
         end, epochs, _ = perceptron(X.copy(), y.copy())
     visits = np.tile(np.arange(len(y)), min(int(epochs) + 1, MOST_EPOCHS_REPLAYED))
-    updates, before = [], np.zeros(len(X))
+    updates, before = list[Update](), np.zeros(len(X))
     for k, point in enumerate(visits):
         with silenced():
             w = perceptron(X[:, visits[: k + 1]], y[visits[: k + 1]], 1)[0]

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 
-def count_updates(X: ArrayLike, y: ArrayLike, most: int = 100_000, strict: bool = False) -> int:
+def count_updates(X: ArrayLike, y: ArrayLike, most: int = 100_000, strict: bool = True) -> int:
     """How many updates the lesson's perceptron makes on these points. It stops counting at `most`.
 
     A +1 point on the boundary is a mistake only if `strict`.

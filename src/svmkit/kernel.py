@@ -47,7 +47,7 @@ class Kernel:
     def replaced_data(self) -> list[str]:
         return [
             name
-            for name, value in self._provided.items()
+            for name, value in sorted(self._provided.items())
             if isinstance(value, np.ndarray)
             and not (
                 isinstance(now := self._namespace.get(name), np.ndarray)

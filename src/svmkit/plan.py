@@ -74,11 +74,12 @@ class Plan:
     def reached(self, names: Iterable[str], within: Reading | None = None) -> set[str]:
         """These names, and every name on which any statement makes one of them depend."""
         found, waiting = set(names), list(names)
-        steps = set(self._steps if within is None else within)
+        steps = None if within is None else set(within)
         while waiting:
-            for step in steps.intersection(self._writers.get(waiting.pop(), ())):
-                waiting += step.code.reads - found
-                found |= step.code.reads
+            for step in self._writers.get(waiting.pop(), ()):
+                if steps is None or step in steps:
+                    waiting += step.code.reads - found
+                    found |= step.code.reads
         return found
 
     def from_the_top(self, last_cell: float = float("inf")) -> Reading:

@@ -216,6 +216,11 @@ def test_the_whole_notebook_keeps_to_its_budget(lesson, monkeypatch):
     assert not result.judged and not result.fingerprint and "after 1 s" in result.notes[0]
 
 
+def test_a_notebook_with_too_many_statements_is_refused(lesson):
+    result = graded(lesson, added(right(), "a = 1\n" * 5001))
+    assert not result.judged and "5,000 statements" in result.notes[0]
+
+
 def test_a_failing_setup_cell_is_no_score(lesson):
     release = filled(lesson.release, {"setup": "import numpy as np\nimport absent"})
     result = graded(replace(lesson, release=release), right())

@@ -9,8 +9,10 @@ from svmcourse.engine.repair import Found, OtherLesson, Work, repair
 from svmcourse.errors import NeedsReview
 from svmcourse.uploads import Upload, unzipped
 from svmkit.handout import field, is_as_handed_out, without_kit
+from svmkit.statements import statements
 
 MOST_CELLS = 2000
+MOST_STATEMENTS = 5000  # outside functions
 MOST_TEXT = 1_000_000  # characters in all cells, outputs and pictures not counted
 
 
@@ -61,6 +63,8 @@ def _cells(upload: Upload) -> list[Found]:
     found = list(map(_found, cells))
     if sum(len(cell.text) for cell in found) > MOST_TEXT:
         raise NeedsReview(f"its cells are over the limit of {MOST_TEXT:,} characters")
+    if sum(len(statements(cell.text)) for cell in found if cell.is_code) > MOST_STATEMENTS:
+        raise NeedsReview(f"its cells are over the limit of {MOST_STATEMENTS:,} statements")
     return found
 
 

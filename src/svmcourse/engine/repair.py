@@ -143,11 +143,11 @@ def is_prose(cell: Found) -> bool:
     if not cell.is_code:
         return True
     code = analyse(cell.text)
-    return not code.binds and (code.is_stub or not code.parses)
+    return bool(cell.text.strip()) and not code.binds and (code.is_stub or not code.parses)
 
 
 def _as_markdown(cell: Found) -> str:
-    if is_prose(cell):
+    if is_prose(cell) or not cell.text.strip():
         return re.sub(r"(?m)^[ \t]*#+ ?", "", cell.text) if cell.is_code else cell.text
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", cell.text)))
     return f"{fence}python\n{cell.text}\n{fence}"

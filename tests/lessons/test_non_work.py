@@ -32,6 +32,7 @@ DISTORTIONS = {
 }
 # An exercise that is judged by a property may have a distortion among its right answers.
 STILL_RIGHT = {
+    "honest_scores": {"scaled"},
     "seasonal_kernel": {"scaled"},
 }
 

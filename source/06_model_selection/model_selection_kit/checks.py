@@ -8,7 +8,7 @@ from model_selection_kit import leaks, mistakes
 from model_selection_kit.data import gappy_cases
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import NOT_FINITE, SHAPES_CLASH, UNKNOWN, Mistake, blame
+from svmkit.verdicts import NOT_FINITE, SHAPES_CLASH, UNKNOWN, blame
 
 SELECTION = "sklearn.model_selection"
 
@@ -22,8 +22,12 @@ _TWELVE_POINTS: dict[str, Any] = {
 }
 # Accuracies on a point that the other class surrounds, for settings that are each other's inverses.
 _CS, _GAMMAS = (100.0, 0.01), (10.0, 0.1)
-_ISLAND = np.array([[1, 0.5], [0.5, 0.5]])
-_ISLAND_SWAPPED = np.array([[0.75, 0.5], [0.5, 0.5]])  # with C for gamma, and gamma for C
+_ISLAND_MIXED_UP = [
+    (mistakes.SETTING_INVERTED, [[0.5, 0.5], [1, 0.5]]),
+    (mistakes.SETTING_INVERTED, [[0.5, 1], [0.5, 0.5]]),
+    (mistakes.SETTINGS_LOST, [[0.75, 0.5], [0.5, 0.5]]),  # each passed as the other
+]
+_OWN_REGION = "as the middle point gets its own region"
 
 
 def check_standardise(student: Student) -> None:
@@ -78,10 +82,18 @@ def check_holdout_accuracy(student: Student) -> None:
         C=1000.0,
         gamma=0.1,
     )
+    share = reply.number()
+    island = {"X_train": [[0, 1, 2, 3, 4]], "y_train": [-1, -1, 1, -1, -1]}
+    new = {"X_new": [[0, 2, 2.3, 4]], "y_new": [-1, 1, 1, -1]}
+    replies = [accuracy(C, gamma, **island, **new) for C in _CS for gamma in _GAMMAS]
+    found = np.reshape([reply.number() for reply in replies], (2, 2))
+    # Mixed-up settings can give any accuracy on the first example, so they are ruled out first.
+    for cause, table in _ISLAND_MIXED_UP:
+        replies[0].require(not close(found, table), f"1, {_OWN_REGION}", cause)
     because = "as each new point takes the label of the nearer training point, once standardised"
     should = f"the result should be 7/9, {because}"
-    reply.require(reply.number() <= 1, should, mistakes.NOT_A_SHARE)
-    reply.require(not close(reply.number(), 3 / 9), should, mistakes.NOT_SCALED)  # the new points
+    reply.require(share <= 1, should, mistakes.NOT_A_SHARE)
+    reply.require(not close(share, 3 / 9), should, mistakes.NOT_SCALED)  # the new points
     lookalikes = {
         mistakes.TRAINED_ON_ALL: 1,
         mistakes.SCALED_SEPARATELY: 6 / 9,
@@ -90,22 +102,11 @@ def check_holdout_accuracy(student: Student) -> None:
         mistakes.ERROR_RATE: 2 / 9,
     }
     reply.expect(7 / 9, because, lookalikes)
-    island = {"X_train": [[0, 1, 2, 3, 4]], "y_train": [-1, -1, 1, -1, -1]}
-    new = {"X_new": [[0, 2, 2.3, 4]], "y_new": [-1, 1, 1, -1]}
-    replies = [accuracy(C, gamma, **island, **new) for C in _CS for gamma in _GAMMAS]
-    found = np.reshape([reply.number() for reply in replies], _ISLAND.shape)
-    with blame({UNKNOWN: _what_became_of_the_settings(found)}):
-        replies[0].expect(1, "as the middle point gets its own region")
+    one_is_ignored = not (np.ptp(found, axis=0).any() and np.ptp(found, axis=1).any())
+    with blame({UNKNOWN: mistakes.SETTINGS_LOST} if one_is_ignored else {}):
+        replies[0].expect(1, _OWN_REGION)
         for reply in replies[1:]:
             reply.expect(0.5, "as these settings predict −1 for all")
-
-
-def _what_became_of_the_settings(found: Array) -> Mistake:
-    """Each accuracy fits many mistakes, so only the whole table can name one."""
-    if any(close(found, inverted) for inverted in (_ISLAND[::-1], _ISLAND[:, ::-1])):
-        return mistakes.SETTING_INVERTED
-    ignored = not (np.ptp(found, axis=0).any() and np.ptp(found, axis=1).any())
-    return mistakes.SETTINGS_LOST if ignored or close(found, _ISLAND_SWAPPED) else UNKNOWN
 
 
 def check_stratified_folds(student: Student) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from model_selection_kit import mistakes
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import NOT_FINITE, Mistake, blame
+from svmkit.verdicts import Mistake, blame
 
 USEFUL = 0.75  # the accuracy that a clear signal has to give
 
@@ -15,9 +15,7 @@ Cases = tuple[Array, Array, Array]  # X, y and held
 def _scores(student: Student, X: Array, y: Array, held: Array) -> tuple[Reply, Array]:
     with blame({"NaN": mistakes.GAPS_LEFT}):
         reply = student.call("honest_scores", X=X, y=y, held=held)
-    scores = reply.array((int(held.sum()),), {y.shape: mistakes.ALL_CASES_SCORED})
-    reply.require(np.abs(scores).max() < 1e100, "scores that have not blown up", NOT_FINITE)
-    return reply, scores
+    return reply, reply.array((int(held.sum()),), {y.shape: mistakes.ALL_CASES_SCORED})
 
 
 def judge_no_leak(student: Student, cases: Cases, name: str) -> None:

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 from grader_tests import generator
 from grader_tests.shared.optimum import solve
 from smo_kit import checks as visible
+from smo_kit import mistakes
 from svmkit.judging import may_change
 from svmkit.replies import Array
 from svmkit.student import Student
@@ -172,26 +173,14 @@ def _problems(seed: int) -> list[Problem]:
     ]
 
 
-def _one_vs_rest_works(student: Student, **more_stand_ins: Any) -> bool:
-    before = student.stand_ins
-    student.stand_ins = {**before, **more_stand_ins}
-    try:
-        visible.check_one_vs_rest(student)
-    except Failure:
-        return False
-    finally:
-        student.stand_ins = before
-    return True
-
-
 def check_smo(student: Student, seed: int) -> None:
     visible.try_small_problems(student)
     for problem in _problems(seed):
         visible.judge_smo(student, *problem)
-    # Earlier hand-outs did not warn of integer labels, so they cost marks only where they do harm.
-    failure = visible.failure_on_integer_labels(student)
-    if failure and not _one_vs_rest_works(student) and _one_vs_rest_works(student, smo=smo):
-        student.fall_short(failure)
+    # The hand-out of format 1 did not warn of integer labels, so they are named and cost nothing.
+    if failure := visible.failure_on_integer_labels(student):
+        evidence = f"{failure.verdict.evidence}\nThis costs no marks, but do mend it."
+        student.fall_short(Failure(evidence, mistakes.INTEGER_LABELS, credit=1.0))
 
 
 def _machine_scores(K: Array, labels: Array, K_new: Array, C: float) -> Array:
@@ -230,6 +219,9 @@ def _multiclass(seed: int) -> list[tuple[dict[str, Any], Array]]:
 
 
 def check_one_vs_rest(student: Student, seed: int) -> None:
+    calls_own_smo = "smo" in student.reach("one_vs_rest")["functions"]
+    if calls_own_smo and visible.failure_on_integer_labels(student):
+        student.stand_ins = {**student.stand_ins, "smo": smo}
     visible.check_one_vs_rest(student)
     for given, expected in _multiclass(seed):
         student.call("one_vs_rest", **given).expect(expected)

@@ -95,8 +95,13 @@ def slider(
             view.outputs = [{"output_type": "stream", "name": "stderr", "text": cause}]
 
     control.observe(move, names="value")
-    # A viewer without a kernel shows the still picture.
-    bundle = ipywidgets.VBox([control, view])._repr_mimebundle_() | still["data"]
+    # A viewer without a kernel shows the still picture. ipywidgets 7 cannot make such a bundle.
+    box = {
+        "version_major": 2,
+        "version_minor": 0,
+        "model_id": ipywidgets.VBox([control, view]).model_id,
+    }
+    bundle = {"application/vnd.jupyter.widget-view+json": box} | still["data"]
     display(bundle, metadata=still["metadata"], raw=True)
     _caption(description)
 

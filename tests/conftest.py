@@ -13,6 +13,7 @@ from svmcourse.authoring.preparation import prepare
 from svmcourse.authoring.template import copy_course
 from svmcourse.cli import main
 from svmcourse.course import Course
+from svmcourse.engine import checks
 from svmcourse.engine.grading import grade
 from svmcourse.kits import use_course
 from svmcourse.uploads import Upload
@@ -77,6 +78,13 @@ def new_course(tmp_path_factory):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def the_checkouts_own_lessons():
+    """Grading leaves one lesson's copy of `grader_tests` imported."""
+    yield
+    checks.forget()
 
 
 @pytest.fixture

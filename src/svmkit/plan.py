@@ -132,10 +132,9 @@ class Plan:
         writers = self._writers.get(name, [])
         if reader and not reader.code.is_definition:  # it reads now, and not when it is called
             writers = [s for s in writers if s.cell is not reader.cell or s.index < reader.index]
+        if name in self._provided:  # changing it is an accident, unless in the reader's own cell
+            return (step for step in writers if reader and step.cell is reader.cell)
         binders = [step for step in writers if name in step.code.binds]
-        if name in self._provided:  # a variable of that name is an accident, unless it is at hand
-            binders = [s for s in binders if s.code.is_definition]
-            binders = [s for s in binders if reader and s.cell is reader.cell]
         above = [s for s in binders if reader and s.cell.number <= reader.cell.number]
         choices = (
             [step for step in binders if step.cell is home]

@@ -51,6 +51,12 @@ def imported(lesson: Lesson, module: str) -> ModuleType:
         return importlib.import_module(name)
 
 
+def forget() -> None:
+    """Let this process import another course's packages of the same names."""
+    with _lock:
+        _unpacked.hold({})
+
+
 def checks_file(lesson: Lesson, module: str) -> str:
     """Format 1 has a file for each lesson, where today's has a folder."""
     old, new = f"{HIDDEN}/{module}.py", f"{HIDDEN}/{module}/checks.py"

@@ -1,185 +1,203 @@
-"""Finds the students, the grade column and its maximum in a Canvas or Moodle grade sheet."""
+"""Finds the people in a Canvas gradebook or group list, or in a Moodle grading worksheet."""
 
-import csv
-import io
 import re
-import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 
+from dateutil.parser import parse
+
 from svmcourse.errors import CourseError
+from svmcourse.intake.spelling import UNREADABLE, folded, squeezed
+from svmcourse.intake.tables import NUMBER, Row, Table, readings
 
-LARGEST_SHEET = 20 * 2**20
-
-_NUMBER = re.compile(r"(\d{1,3}(?:[,. ]\d{3})+|\d+)(?:[.,](\d+))?")
-_PARTICIPANT = re.compile(r"[^\d]+(\d+)")  # "Participant 12", in any language
-_CANVAS_TITLE = re.compile(r"(.*)\(\d+\)")
-_NAMING_COLUMNS = """student id sisuserid sisloginid integrationid
-    fullname emailaddress idnumber username"""
-
-
-def squeezed(text: str) -> str:
-    """Letters and digits only, so that case, spaces and a byte order mark make no difference."""
-    return re.sub(r"[\W_]", "", text.casefold())
-
-
-@dataclass
-class Row:
-    """Its text is written back as it came, unless a cell was changed."""
-
-    text: str
-    cells: list[str]
-    line: int
-
-    def __getitem__(self, column: int) -> str:
-        cell = self.cells[column] if column < len(self.cells) else ""
-        return unicodedata.normalize("NFKC", cell).strip()
+_IDENTIFIER = re.compile(r"(\D*)(\d{1,20})(?:[.,]0+)?")  # "Participant 12", in any language
+_DATED = re.compile(r"(?=.*\d:\d\d).*\d{4}.*", re.DOTALL)
+_NO = """no nein non não nee nej nei ei nie ne nem nu нет ні не όχι hayır tidak không
+    否 いいえ 아니오 لا לא"""
+_KEYS = {  # a column's title, and the kind of alias that it holds
+    "sisloginid": "login",
+    "loginid": "login",
+    "username": "login",
+    "emailaddress": "email",
+    "email": "email",
+    "sisuserid": "sis",
+    "userid": "sis",
+    "idnumber": "sis",
+}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Person:
     row: Row
-    lms_id: str
-    names: list[str]  # name, login, email address and the like
+    number: str  # Canvas's user id, or Moodle's participant number
+    name: str
+    keys: dict[str, str]  # login, email and the registrar's id, as far as the sheet shows them
+    others: list[str] = field(default_factory=list)  # that a file might be named after
+    group: str = ""
+    word: str = ""  # Moodle's for a participant
+    handed_in: str = ""
+    late: bool = False
+    locked: bool = False
+
+    @property
+    def place(self) -> str:
+        return f"line {self.row.line}, {self.name or self.number!r}"
 
 
 @dataclass
 class Sheet:
-    rows: list[Row]
-    separator: str
+    system: str
+    table: Table
+    header: Row
     people: list[Person]
-    title: str  # of the grade column
-    column: int
-    maximum: Row | None  # the row that states it
-    maximum_column: int
+    above: list[Row] = field(
+        default_factory=list
+    )  # Canvas's rows between the header and the people
+    grade: int | None = None  # Moodle's columns
+    maximum: int | None = None
 
-    def out_of(self) -> float | None:
-        if not self.maximum or not (text := self.maximum[self.maximum_column]):
-            return None
-        found = _NUMBER.fullmatch(text)
-        if not found or re.fullmatch(r"\d{1,3}[.,]\d{3}", text):
-            raise CourseError(
-                f"Line {self.maximum.line} gives the maximum as {text!r}, which is not clearly "
-                "one number. State it with --out-of."
-            )
-        return float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}")
+    def column(self, *titles: str) -> int | None:
+        return _column(self.header, *titles)
 
-    def enter(self, row: Row, grade: float, decimal_mark: str) -> None:
-        """Replace one cell of the row's text, so that even the quoting of the others stays."""
-        fields, start = [], 0
-        for cell in row.cells:
-            quotes = cell.count('"') + 2 if row.text.startswith('"', start) else 0
-            fields.append(row.text[start : start + len(cell) + quotes])
-            start += len(fields[-1]) + 1
-        number = f"{grade:.2f}".replace(".", decimal_mark)
-        fields += [""] * (self.column + 1 - len(fields))
-        fields[self.column] = f'"{number}"' if self.separator in number else number
-        row.text = self.separator.join(fields) + row.text[start - 1 :]
-
-    def decimal_mark(self) -> str:
-        """That of the sheet's own numbers. Where it has none, a semicolon implies the comma."""
-        cells = [self.maximum[self.maximum_column]] if self.maximum else []
-        cells += [cell for row in self.rows for cell in row.cells]
-        marks = (found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell)))
-        return next(marks, "," if self.separator == ";" else ".")
-
-    def content(self) -> bytes:
-        return "".join(row.text for row in self.rows).encode(errors="surrogateescape")
+    def faults_of_form(self) -> Iterator[str]:
+        """What the LMS's importer would refuse, or has to be told."""
+        canvas, cells = self.system == "canvas", self.header.cells
+        if self.table.filled[0] is not self.header:
+            yield "its header is not in the first row"
+        if self.table.separator not in (",;" if canvas else ","):
+            yield f"its separator is {self.table.separator!r}, and not a comma"
+        if any(UNREADABLE in row[i] for row in self.table.rows for i in range(len(row.cells))):
+            yield "it is not saved as UTF-8"
+        if canvas:
+            needed = [
+                "LastName" if self.column("lastname") is not None else "Student",
+                "ID",
+                "Section",
+            ]
+        else:
+            english = self.column("identifier") is not None
+            needed = ["Identifier", "Grade", "Last modified (grade)"] * english
+        if missing := [title for title in needed if title not in cells]:
+            yield f"it has no column headed exactly {', '.join(map(repr, missing))}"
 
 
-def read_sheet(path: Path, assignment: str, others: list[str], column: str | None) -> Sheet:
-    if path.stat().st_size > LARGEST_SHEET:
-        raise CourseError(f"{path} is over the limit of {LARGEST_SHEET // 2**20} MB.")
-    # Bytes that are not UTF-8 pass through unchanged, so the sheet keeps its encoding.
-    text = path.read_bytes().decode(errors="surrogateescape")
-    if "\0" in text:
-        raise CourseError(f"{path} is a workbook or UTF-16 text. Save it as CSV UTF-8.")
-    csv.field_size_limit(LARGEST_SHEET)
-    for separator in ",;\t|":
-        try:
-            rows = list(_rows(text, separator))
-        except csv.Error:  # its quotes make no sense with this separator
-            continue
-        filled = [row for row in rows if any(map(str.strip, row.cells))]
-        for index, header in enumerate(filled):
-            titles, body = list(map(squeezed, header.cells)), filled[index + 1 :]
-            if "id" in titles and {"student", "lastname"} & set(titles):
-                grade = _canvas_column(header, assignment, others, column)
-                people = _people(header, body, titles.index("id"))
-                # "Points Possible", in any language: the number above the students.
-                above = body[: body.index(people[0].row)] if people else body
-                top = next((row for row in above if re.search(r"\d", row[grade])), None)
-                return Sheet(rows, separator, people, header[grade], grade, top, grade)
-            if found := _moodle_columns(header, body):
-                identifier, grade, most = found
-                people = _people(header, body, identifier)
-                top = people[0].row if people and most >= 0 else None
-                return Sheet(rows, separator, people, header[grade], grade, top, most)
+def read_sheet(path: Path) -> Sheet:
+    for table in readings(path):
+        filled = table.filled
+        for index, header in enumerate(filled[:100]):
+            body = filled[index + 1 :]
+            if sheet := _canvas(table, header, body) or _moodle(table, header, body):
+                return sheet
     raise CourseError(
         f"{path} is neither a Canvas gradebook export (with the columns Student and ID) nor a "
         "Moodle grading worksheet (with Identifier and Grade), or a quotation mark is unmatched."
     )
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
-    if text.startswith("\ufeff"):
-        yield Row("\ufeff", [], 1)
-    lines = list(io.StringIO(text.removeprefix("\ufeff"), newline=""))
-    reader, start = csv.reader(lines, delimiter=separator, strict=True), 0
-    for cells in reader:
-        yield Row("".join(lines[start : reader.line_num]), cells, start + 1)
-        start = reader.line_num
+def time_in(text: str) -> datetime | None:
+    """A worksheet's date, in any language. None if it is unclear, as 01/02/2027 is."""
+    if re.search(r"\d[/.-]\d+[/.-]\d", text):
+        try:
+            found = {
+                parse(text, dayfirst=first and not re.match(r"\d{4}", text))
+                for first in (False, True)
+            }
+        except (ValueError, OverflowError):
+            return None
+        return found.pop().replace(tzinfo=None) if len(found) == 1 else None
+    if not _DATED.fullmatch(text):
+        return None
+    from dateparser import parse as in_words  # slow to import
+
+    time = in_words(text[:100], settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+    return time.replace(tzinfo=None) if time else None
 
 
-def _people(header: Row, body: list[Row], identifier: int) -> list[Person]:
-    naming = [i for i, t in enumerate(header.cells) if squeezed(t) in _NAMING_COLUMNS.split()]
+def _column(header: Row, *titles: str) -> int | None:
+    return next((i for i, cell in enumerate(header.cells) if squeezed(cell) in titles), None)
+
+
+def _people(header: Row, body: list[Row], identifier: int, names: list[int | None]) -> list[Person]:
+    keys = {i: _KEYS[squeezed(t)] for i, t in enumerate(header.cells) if squeezed(t) in _KEYS}
+    group, integration = (
+        _column(header, "group", "groupname", "team"),
+        _column(header, "integrationid"),
+    )
     return [
-        Person(row, found[1], [row[i] for i in naming or (identifier + 1, identifier + 2)])
+        Person(
+            row,
+            str(int(found[2])),
+            ", ".join(filter(None, (row[i] for i in names))),
+            {kind: row[i] for i, kind in keys.items() if row[i].strip("-0")},
+            others=[row[integration]],
+            group=row[group].strip("-"),
+            word=found[1],
+        )
         for row in body
-        if (found := re.fullmatch(r"\D*(\d+)(?:[.,]0+)?", row[identifier]))
+        if (found := _IDENTIFIER.fullmatch(row[identifier]))
     ]
 
 
-def _canvas_column(header: Row, assignment: str, others: list[str], wanted: str | None) -> int:
-    def topic(name: str) -> str:
-        return squeezed(name).lstrip("0123456789")
-
-    numbered = {
-        i: m[1] for i in range(len(header.cells)) if (m := _CANVAS_TITLE.fullmatch(header[i]))
-    }
-    titles = {i: squeezed(numbered.get(i, header[i])) for i in range(len(header.cells))}
-    name = squeezed(wanted or assignment)
-    matches = [i for i, title in titles.items() if name in (title, squeezed(header[i]))]
-    if not wanted:
-        matches = matches or [i for i in numbered or titles if topic(assignment) in titles[i]]
-        if len(numbered) == 1:  # the sheet's only assignment, unless it is another lesson
-            matches = matches or [
-                i for i in numbered if all(topic(o) not in titles[i] for o in others)
-            ]
-    if len(matches) != 1:
-        listed = "; ".join(header[i] for i in matches or numbered or titles)
-        raise CourseError(
-            f"{len(matches) or 'No'} columns match {wanted or assignment!r}. "
-            f"Choose one with --column: {listed}"
-        )
-    return matches[0]
-
-
-def _moodle_columns(header: Row, body: list[Row]) -> tuple[int, int, int] | None:
-    """The identifier, grade and maximum. In another language they are known by their contents."""
-    titles = list(map(squeezed, header.cells))
-    if {"identifier", "grade"} <= set(titles):
-        most = titles.index("maximumgrade") if "maximumgrade" in titles else -1
-        return titles.index("identifier"), titles.index("grade"), most
-    if sum(map(bool, titles)) < 5 or not body or _PARTICIPANT.fullmatch(header[0]):
+def _canvas(table: Table, header: Row, body: list[Row]) -> Sheet | None:
+    names = [_column(header, "student", "lastname"), _column(header, "firstname")]
+    identifier = _column(header, "id")
+    if names[0] is None or identifier is None:  # the list of a group set
+        names, identifier = [_column(header, "name")], _column(header, "canvasuserid")
+    if identifier is None:
         return None
-    if not all(_PARTICIPANT.fullmatch(row[0]) for row in body):
+    people = _people(header, body, identifier, names)
+    return Sheet(
+        "canvas", table, header, people, body[: body.index(people[0].row)] if people else body
+    )
+
+
+def _moodle(table: Table, header: Row, body: list[Row]) -> Sheet | None:
+    identifier, grade = _column(header, "identifier"), _column(header, "grade")
+    if identifier is None or grade is None:
+        return _moodle_in_another_language(table, header, body)
+    people = _people(header, body, identifier, [_column(header, "fullname")])
+    time, status = _column(header, "lastmodifiedsubmission"), _column(header, "status")
+    changeable = _column(header, "gradecanbechanged")
+    for person in people:
+        person.handed_in = person.row[time].strip("-")
+        person.late = bool(re.search(r"\blate\b", folded(person.row[status])))
+        person.locked = folded(person.row[changeable]) in ("no", "false", "0")
+    return Sheet(
+        "moodle", table, header, people, grade=grade, maximum=_column(header, "maximumgrade")
+    )
+
+
+def _moodle_in_another_language(table: Table, header: Row, body: list[Row]) -> Sheet | None:
+    """Its columns are known by their contents and their order."""
+
+    def is_participant(row: Row) -> bool:
+        return bool((found := _IDENTIFIER.fullmatch(row[0])) and found[1])
+
+    def holds(column: int, pattern: re.Pattern[str]) -> bool:
+        return all(row[column] in ("", "-") or pattern.fullmatch(row[column]) for row in body)
+
+    width = len(header.cells)
+    if sum(map(bool, header.cells)) < 5 or not body or is_participant(header):
+        return None
+    if not all(map(is_participant, body)):
         return None
     # The maximum is the same number in every row. The grade is before it, and Yes or No after.
-    for grade, most in reversed(list(pairwise(range(2, len(titles) - 1)))):
-        constant = len({row[most] for row in body}) == 1 and _NUMBER.fullmatch(body[0][most])
-        if constant and all(not row[grade] or _NUMBER.fullmatch(row[grade]) for row in body):
-            return 0, grade, most
-    return None
+    for grade, most in reversed(list(pairwise(range(2, width - 1)))):
+        constant = len({row[most] for row in body}) == 1 and NUMBER.fullmatch(body[0][most])
+        if constant and holds(grade, NUMBER):
+            break
+    else:
+        return None
+    times = [i for i in range(most + 2, width) if holds(i, _DATED) and body[0][i]]
+    people = _people(header, body, 0, [1])
+    for person in people:
+        row, before = person.row, [person.row[i] for i in range(2, grade)]
+        addresses = [cell for cell in before if re.fullmatch(r"\S+@\S+", cell)]
+        person.keys = {"email": addresses[-1]} if addresses else {}
+        person.others, person.group = before[:-1], row[grade - 1]  # or the status: no team's name
+        person.handed_in = row[times[0]].strip("-") if len(times) > 1 else ""
+        person.locked = any(folded(row[most + i]) in _NO.split() for i in (1, 2))
+    return Sheet("moodle", table, header, people, grade=grade, maximum=most)

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from itertools import permutations
 
+UNREADABLE = "\ufffd"  # a letter of a sheet that was not saved as UTF-8
+
 
 def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold().strip()
@@ -25,10 +27,15 @@ def name_key(name: str) -> str:
     return " ".join(sorted(words(name)))
 
 
+def letters(name: str) -> str:
+    """Equal for all spellings of one name, and seldom for two names."""
+    return "".join(sorted("".join(words(name))))
+
+
 def same_name(one: str, other: str) -> bool:
     """The same words in any order, run together or not."""
     fewer, more = sorted((words(one), words(other)), key=len)
-    if not fewer or sorted("".join(fewer)) != sorted("".join(more)):
+    if not fewer or letters(one) != letters(other):
         return False
     orders = permutations(more) if len(more) <= 6 else [more]
     return sorted(fewer) == sorted(more) or "".join(fewer) in map("".join, orders)
@@ -36,6 +43,9 @@ def same_name(one: str, other: str) -> bool:
 
 def agree(one: str, other: str) -> bool:
     """Also if one has more words, such as a middle name or a login."""
+    if UNREADABLE in one + other:
+        one, other = (each.encode("ascii", "ignore").decode() for each in (one, other))
+        return words(one) == words(other) or agree(one, other)
     fewer, more = sorted((set(words(one)), set(words(other))), key=len)
     return same_name(one, other) or (len(fewer) > 1 and fewer <= more)
 

@@ -92,22 +92,37 @@ class AssignmentBook:
         self, student: str, cell: str, version: str, score: float | None, comment: str | None = None
     ) -> None:
         """Enter a mark by hand for this version of the answer. A comment of None stays as it is."""
+        self.give_marks(cell, [(student, version, score, comment)])
+
+    def give_marks(self, cell: str, marks: list[tuple[str, str, float | None, str | None]]) -> None:
+        """As `give_mark`, for many students at once: all of them, or none."""
+        only = marks[0][0] if len(marks) == 1 else None
         with self.transaction() as db:
-            mark = self.entry(student).cells[cell]
-            if mark.version != version:
-                raise AnswerChanged(f"{cell} has changed since it was shown. Look at it again.")
-            if score is not None and not 0 <= score <= mark.maximum:
-                raise CourseError(f"{cell} takes a mark from 0 to {mark.maximum:g}, not {score:g}.")
-            waits = score is None and mark.automatic is None
-            db.execute(
-                _SET_GRADE, {"row": mark.id, "manual_score": score, "needs_manual_grade": waits}
-            )
-            forget = {"marked_version": None, "marked_score": None}
-            db.execute(update(Answer).where(Answer.grade_id == mark.id).values(forget))
-            for row in self.rows(COMMENTS, student) if comment is not None else []:
-                if self._answered[row.cell_id] == cell:
-                    db.execute(_SET_COMMENT, {"row": row.id, "manual_comment": comment or None})
-            self.settle(student)
+            grades = {
+                r.student_id: r for r in self.rows(GRADES, only) if self._graded[r.cell_id] == cell
+            }
+            comments = {
+                r.student_id: r.id
+                for r in self.rows(COMMENTS, only)
+                if self._answered[r.cell_id] == cell
+            }
+            for student, version, score, comment in marks:
+                if not (row := grades.get(student)) or (row.version or "") != version:
+                    raise AnswerChanged(f"{cell} has changed since it was shown. Look at it again.")
+                if score is not None and not 0 <= score <= (most := self._maxima[cell]):
+                    raise CourseError(f"{cell} takes a mark from 0 to {most:g}, not {score:g}.")
+                waits = score is None and row.auto_score is None
+                db.execute(
+                    _SET_GRADE, {"row": row.id, "manual_score": score, "needs_manual_grade": waits}
+                )
+                if row.marked_version:
+                    forget = {"marked_version": None, "marked_score": None}
+                    db.execute(update(Answer).where(Answer.grade_id == row.id).values(forget))
+                if comment is not None and student in comments:
+                    db.execute(
+                        _SET_COMMENT, {"row": comments[student], "manual_comment": comment or None}
+                    )
+            self.settle(only)
 
     def record(self, history: History, result: Result, fingerprint: str) -> None:
         """Enter the counting attempt's automatic marks. Those of a marker, and comments, stay."""
@@ -125,7 +140,7 @@ class AssignmentBook:
                 version = version_of(result, name, score, maximum, attempt.content)
                 if not (answer := answers.get(row.id)):
                     db.add(answer := Answer(grade_id=row.id, version=version))
-                given_for = answer.marked_version if _awaits(row) else answer.version
+                given_for = answer.marked_version if awaits(row) else answer.version
                 moved = _is_marked(row) and given_for != version
                 answer.version, answer.out_of = version, maximum
                 answer.marked_version = given_for if moved else None
@@ -297,7 +312,7 @@ class AssignmentBook:
             by_hand=row.manual_score,
             extra=row.extra_credit or 0.0,
             version=row.version or "",
-            awaiting=_awaits(row) or (row.manual_score or 0) > maximum,
+            awaiting=awaits(row) or (row.manual_score or 0) > maximum,
         )
 
 
@@ -305,7 +320,7 @@ def _is_marked(grade: Row[Any]) -> bool:
     return grade.manual_score is not None or bool(grade.extra_credit)
 
 
-def _awaits(grade: Row[Any]) -> bool:
+def awaits(grade: Row[Any]) -> bool:
     """nbgrader's flag is the state, so that saving the mark in formgrader ends it.
 
     A script that sets a score and leaves the flag alone has given a new mark too.

@@ -54,6 +54,9 @@ class History:
         base = self.base(attempt)
         time = self._time(base)
         listed = time == self.standing.listed_time and base is self.newest_from_moodle()
+        local_clock = base.system in LOCAL_CLOCKS
+        if not base.system and not time:  # the files were renamed, and the worksheet still tells
+            time, listed, local_clock = self.standing.listed_time, True, True
         return Attempt(
             number=self.attempts.index(attempt) + 1,
             system=base.system,
@@ -61,8 +64,8 @@ class History:
             label=base.label,
             uploads=[(f["name"], max(f["order"], 0) if base.order else 0) for f in base.files],
             order=base.order,
-            time=in_utc(time, local) if time and base.system in LOCAL_CLOCKS else time,
-            late=self.standing.listed_late if listed else base.late,
+            time=in_utc(time, local) if time and local_clock else time,
+            late=base.late or (listed and self.standing.listed_late),
             secret=base.secret,
             kept=bool(attempt.content),
         )

@@ -24,6 +24,16 @@ def handed_in(records: Records, student: str) -> set[str]:
     return set(records.db.scalars(query))
 
 
+def join(records: Records, people: People, students: list[str]) -> tuple[str, list[str]]:
+    """Make one person of these, under the id that has been in use longest. Says what it did."""
+    oldest = select(AttemptRow.student).where(AttemptRow.student.in_(students)).order_by("id")
+    kept = records.db.scalars(oldest).first() or students[0]
+    changes = [f"Merged {s} into {kept}." for s in students if s != kept]
+    for student in (each for each in students if each != kept):
+        merge(records, people, student, kept)
+    return kept, changes
+
+
 def merge(records: Records, people: People, gone: str, kept: str) -> None:
     listed = records.db.scalars(select(Standing.assignment).filter_by(student=gone))
     for assignment in sorted(handed_in(records, gone) | set(listed)):

@@ -7,8 +7,9 @@ from nbgrader import api
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from svmcourse.errors import CourseError
 from svmcourse.intake.names import Origin
-from svmcourse.intake.spelling import folded, name_key
+from svmcourse.intake.spelling import UNREADABLE, folded, name_key
 from svmcourse.records.tables import Alias
 
 # The kinds of alias that one person alone has, all term.
@@ -19,6 +20,8 @@ FORMER_ID = "id"
 NAME = "name"  # in a class list
 LABEL = "label"  # the name in a download, which may be a group's
 TEAM = "team"  # the id stands for a Moodle team, and not for a person
+
+_HOW_TO_NAME = "Use an id from grades.csv, or read the class list with `svmcourse roster`."
 
 
 class People:
@@ -56,6 +59,14 @@ class People:
                 return found
         return set()
 
+    def one(self, text: str) -> str:
+        """The person whom the instructor means, also by their Canvas number or their name."""
+        found = self.called(text) or self.holders("canvas", text) or self.holders(NAME, text)
+        if len(found) != 1:
+            advice = f"Use one of: {', '.join(sorted(found))}." if found else _HOW_TO_NAME
+            raise CourseError(f"{len(found) or 'No'} students are known as {text!r}. {advice}")
+        return min(found)
+
     def conflict(self, one: str, other: str) -> bool:
         """Whether a class list or an LMS has told them apart."""
         pairs = [(self.known(one, kind), self.known(other, kind)) for kind in LASTING]
@@ -82,7 +93,7 @@ class People:
 
     def note(self, student: str, kind: str, value: str) -> None:
         value = (folded(value) if kind in TYPED else value)[:255]
-        if value and value not in self._known[student][kind]:
+        if value and UNREADABLE not in value and value not in self._known[student][kind]:
             self._db.merge(Alias(kind=kind, value=value, student=student))
             self._index(kind, value, student)
             if column := {"email": "email", "canvas": "lms_user_id"}.get(kind):

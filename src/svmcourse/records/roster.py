@@ -1,0 +1,245 @@
+"""Learns who is who from a class list, and which row of it is whose."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from svmcourse.errors import CourseError
+from svmcourse.intake.names import numbered_id
+from svmcourse.intake.sheets import Person, Sheet, time_in
+from svmcourse.intake.spelling import agree, squeezed
+from svmcourse.records.claims import Claims, Matcher, contradicts, keys_of
+from svmcourse.records.database import Records
+from svmcourse.records.history import History, histories, history_of
+from svmcourse.records.merging import handed_in, join, move
+from svmcourse.records.people import LASTING, NAME, TEAM, People
+
+
+@dataclass
+class Roster:
+    rows: dict[str, Person] = field(default_factory=dict)  # by student
+    added: list[str] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    unsettled: set[Person] = field(default_factory=set)  # the rows that a question is about
+
+
+def learn(
+    records: Records,
+    sheet: Sheet,
+    assignment: str | None,
+    answers: Mapping[str, str] = {},
+    for_export: bool = False,
+) -> Roster:
+    """`answers` gives some students the number of their row, whatever their names."""
+    with records.transaction():
+        return _Learning(records, sheet, assignment, for_export).run(answers)
+
+
+def assignment_of(records: Records, sheet: Sheet) -> str | None:
+    """That of a Moodle worksheet, if its numbers and names are those of just one download."""
+    names = {person.number: person.name for person in sheet.people if sheet.system == "moodle"}
+    fitting = [
+        assignment
+        for assignment in records.assignments
+        if any(
+            attempt.system == "moodle" and agree(attempt.label, names.get(attempt.lms_id, ""))
+            for history in histories(records.db, assignment).values()
+            for attempt in history.attempts
+        )
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+class _Learning:
+    def __init__(
+        self, records: Records, sheet: Sheet, assignment: str | None, for_export: bool
+    ) -> None:
+        self._records, self._sheet, self._assignment = records, sheet, assignment
+        self._for_export, self._moodle = for_export, sheet.system == "moodle"
+        self._people, self._roster = People(records.db), Roster()
+        self._known = self._histories()
+        labels = {
+            s: squeezed(h.original.label)
+            for s, h in self._known.items()
+            if h.original and h.original.system == "moodle"
+        }
+        groups = {
+            squeezed(person.group) for person in sheet.people if person.group and self._moodle
+        }
+        self._teams = {student: label for student, label in labels.items() if label in groups}
+        if self._moodle and sheet.column("identifier") is None:
+            for person in (p for p in sheet.people if squeezed(p.word) in labels.values()):
+                person.name = ""  # under anonymous marking, the second column is not the name
+
+    def run(self, answers: Mapping[str, str]) -> Roster:
+        people = self._people
+        for team in (s for s in self._teams if not people.known(s, NAME, *LASTING)):
+            people.note(team, TEAM, "moodle")
+        teams = {student for student in people.ids if people.known(student, TEAM)}
+        matcher = Matcher(people, self._known, self._sheet, teams)
+        claims = matcher.claims()
+        self._take_answers(claims, answers)
+        self._require_this_assignment(claims)
+        for person, own in claims.items():
+            self._hand_back_work(person, own, matcher.is_unique(person.name))
+        times = Counter(student for own in claims.values() for student in own.everyone)
+        for person, own in claims.items():
+            if student := self._settle(
+                person,
+                own,
+                times,
+                matcher.is_unique(person.name),
+                person.number in answers.values(),
+            ):
+                self._roster.rows[student] = person
+                people.note(student, NAME, person.name)
+                for kind, value in keys_of(person, self._sheet).items():
+                    people.note(student, kind, value)
+        self._note_standings()
+        return self._roster
+
+    def _histories(self) -> dict[str, History]:
+        return histories(self._records.db, self._assignment) if self._assignment else {}
+
+    def _take_answers(self, claims: dict[Person, Claims], answers: Mapping[str, str]) -> None:
+        for called, number in answers.items():
+            student = self._people.one(called)
+            if not any(person.number == number for person in claims):
+                raise CourseError(f"No row of the sheet has the number {number}.")
+            for person, own in claims.items():
+                for claim in (own.by_key, own.by_work, own.by_name, own.disputed):
+                    claim.discard(student)
+                if person.number == number:
+                    own.by_key.add(student)
+        self._answered = set(map(self._people.one, answers))
+
+    def _numbers(self, student: str) -> set[str]:
+        """Those that Moodle has given the student in this assignment."""
+        if (
+            not self._moodle
+            or student not in self._known
+            or student in self._answered
+            or student in self._teams
+        ):
+            return set()
+        history, in_teams = self._known[student], self._for_export and self._teams
+        numbers = {each.lms_id for each in history.attempts if each.system == "moodle"}
+        return (numbers | {history.standing.participant if numbers or in_teams else ""}) - {""}
+
+    def _require_this_assignment(self, claims: dict[Person, Claims]) -> None:
+        fits = Counter(
+            any(person.number in self._numbers(student) for student in own.everyone)
+            for person, own in claims.items()
+            if any(map(self._numbers, own.everyone))
+        )
+        if fits[False] > fits[True]:
+            raise CourseError(
+                f"This is not the worksheet of {self._assignment}: Moodle numbers students anew "
+                f"for each assignment, and {fits[False]} of them have another number here."
+            )
+
+    def _hand_back_work(self, person: Person, own: Claims, unique: bool) -> None:
+        """A download gives only a name, so its work may have been put with a namesake's."""
+        for student in sorted(own.by_work - own.by_key):
+            others = handed_in(self._records, student) - {self._assignment}
+            untold = others and not unique and not self._people.known(student, NAME)
+            if self._assignment and (untold or contradicts(self._people, student, person.keys)):
+                apart = self._people.add(numbered_id(person.name, person.number))
+                move(self._records, self._assignment, student, apart)
+                own.by_work = own.by_work - {student} | {apart}
+                self._known = self._histories()
+                self._roster.changes.append(
+                    f"{self._assignment} of {person.place} is a namesake's, not {student}'s."
+                )
+
+    def _settle(
+        self, person: Person, own: Claims, times: Counter[str], unique: bool, answered: bool
+    ) -> str | None:
+        """The row's one id: found, made by merging, or new. None if that is for a person to say."""
+        sure = own.by_key | own.by_work
+        unsure = {s for s in own.everyone if times[s] > 1 and s not in self._answered}
+        mismatched = {
+            s for s in own.everyone if person.number not in (self._numbers(s) or {person.number})
+        }
+        claimants = sorted(own.everyone - unsure - mismatched)
+        if answered:
+            return self._join(claimants)
+        for student in sorted(own.disputed):
+            self._ask(
+                person, f"{student} has the number of {person.place}, but another name", student
+            )
+        for student in sorted((unsure | mismatched) & (sure or own.by_name)):
+            if student in mismatched or self._has_work(student):
+                why = (
+                    "has another number in the download"
+                    if student in mismatched
+                    else "could be somebody else too"
+                )
+                self._ask(person, f"{student} could be {person.place}, but {why}", student)
+        if any(self._keeps_apart(*pair) for pair in combinations(claimants, 2)):
+            self._roster.unsettled.add(person)
+            self._roster.questions.append(
+                f"{' and '.join(claimants)} could each be {person.place}. If they are one person, "
+                f"run `svmcourse roster --same {claimants[0]} {claimants[1]}`."
+            )
+            return None
+        if claimants:
+            return self._join(claimants)
+        known_again = (
+            keys_of(person, self._sheet)
+            or (unique and person.name)
+            or (self._moodle and self._assignment)
+        )
+        if (
+            not known_again
+            or (unsure | mismatched) & sure
+            or mismatched
+            or (own.disputed and not self._moodle)
+        ):
+            return None
+        name = person.name if self._moodle else squeezed(person.name)
+        self._roster.added.append(self._people.add(numbered_id(name, person.number)))
+        return self._roster.added[-1]
+
+    def _has_work(self, student: str) -> bool:
+        return not self._assignment or self._assignment in handed_in(self._records, student)
+
+    def _keeps_apart(self, one: str, other: str) -> bool:
+        people = self._people
+        if people.known(one, "canvas") & people.known(other, "canvas"):
+            return False
+        return people.conflict(one, other) or bool(
+            handed_in(self._records, one) & handed_in(self._records, other)
+        )
+
+    def _join(self, students: list[str]) -> str:
+        if len(students) == 1:
+            return students[0]
+        kept, changes = join(self._records, self._people, students)
+        self._roster.changes += changes
+        return kept
+
+    def _ask(self, person: Person, doubt: str, student: str) -> None:
+        self._roster.unsettled.add(person)
+        command = " ".join(filter(None, ("svmcourse roster SHEET.csv", self._assignment)))
+        self._roster.questions.append(
+            f"{doubt}. If it is theirs, run `{command} --is {student} {person.number}`."
+        )
+
+    def _note_standings(self) -> None:
+        """Groups and times hold for one assignment. Canvas's gradebook has neither."""
+        has_groups = self._sheet.column("group", "groupname", "team") is not None
+        if not self._assignment or not (self._moodle or (has_groups and not self._for_export)):
+            return
+        known, folders = self._histories(), {label: team for team, label in self._teams.items()}
+        for student, person in self._roster.rows.items():
+            history = history_of(self._records.db, known, self._assignment, student)
+            history.standing.team = person.group[:255]
+            history.standing.participant = person.number if self._moodle else ""
+            if self._moodle and (person.handed_in or person.late):
+                time = time_in(person.handed_in) if person.handed_in else None
+                history.note_listing(time, person.late)
+                if team := known.get(folders.get(squeezed(person.group), "")):
+                    team.note_listing(time, person.late)

@@ -1,20 +1,28 @@
 """`svmcourse grade`: a whole class, from a download to the gradebook and the reports."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
+from jupyter_core.paths import jupyter_config_path
+
 from svmcourse.authoring.preparation import prepare
-from svmcourse.course import Course
+from svmcourse.course import RECORD, Course
 from svmcourse.errors import CourseError
 from svmcourse.intake.downloads import collect
-from svmcourse.outputs.console import Run
-from svmcourse.outputs.folder import OutputFolder
+from svmcourse.kits import SHARED
+from svmcourse.outputs.console import Run, summary
+from svmcourse.outputs.folder import TEMPLATES, OutputFolder
+from svmcourse.outputs.rerun import Rerun
 from svmcourse.records.attempts import receive, remarks, unused_files
 from svmcourse.records.database import Records
 from svmcourse.records.gradebook import AssignmentBook
 from svmcourse.records.grader import Grader
+from svmcourse.records.marks import Entry
+from svmcourse.records.mirrors import submitted
 from svmcourse.records.people import People
-from svmcourse.records.safety import guarded
+from svmcourse.records.safety import gradebook_file, guarded
 
 
 def grade_class(
@@ -25,8 +33,11 @@ def grade_class(
     jobs: int,
     scheduler: str | None,
     force: bool = False,
+    rerun: Rerun | None = None,
 ) -> Run:
     """With no paths, it grades the class from what is stored. `force` ignores earlier results."""
+    rerun = rerun or Rerun(assignment, paths, out)
+    rerun.watch([*paths, *_inputs(course)])
     with guarded(course), Records.open(course) as records, ExitStack() as stack:
         people = People(records.db)
         download = stack.enter_context(
@@ -46,7 +57,42 @@ def grade_class(
         for entry in grader.bring_up_to_date(asked if force else set()):
             run.graded.add(entry.student)
             run.folder.add(entry)
+        rerun.watch(filter(None, [gradebook := gradebook_file(course)]))
         run.after = grader.finish()
         run.folder.finish(run.after, download.unused + unused_files(arrivals, run.after))
         run.remarks = [*remarks(book, arrivals), *grader.remarks()]
+        if gradebook and grader.all_reusable:
+            rerun.watch([out, records.store.term_file, *_kept_files(course, assignment, run.after)])
+            rerun.remember(list(summary(replace(run, before=run.after, graded=set()))))
     return run
+
+
+def _inputs(course: Course) -> list[Path]:
+    """All that goes into a lesson, and each place where nbgrader looks for its configuration."""
+    folders = [Path.cwd(), course.root, *map(Path, jupyter_config_path())]
+    configs = [
+        f / f"{app}_config.{kind}"
+        for f in folders
+        for app in ("nbgrader", "jupyter")
+        for kind in ("py", "json")
+    ]
+    around = [
+        course.root / name
+        for name in course.config.IncludeHeaderFooter.values()
+        if isinstance(name, str) and name
+    ]
+    return [
+        course.source,
+        course.grader_tests,
+        course.root / SHARED,
+        course.root / RECORD,
+        TEMPLATES,
+        *configs,
+        *around,
+    ]
+
+
+def _kept_files(course: Course, assignment: str, entries: dict[str, Entry]) -> Iterator[Path]:
+    for student, entry in entries.items():
+        yield from (course.autograded(student, assignment), submitted(course, assignment, student))
+        yield from filter(None, [entry.result_folder])

@@ -147,9 +147,8 @@ def adjust(course: Course, assignment: str, called: str, changes: dict[str, str]
         book = _registered(records, assignment)
         student = _holder(book, called)
         with book.transaction() as db:
-            standing = history_of(
-                db, histories(db, assignment, student), assignment, student
-            ).standing
+            history = history_of(db, histories(db, assignment, student), assignment, student)
+            standing = history.standing
             submission = next(iter(book.submissions(student)), None)
             if "extension" in changes:
                 extension = _extension(book, changes["extension"])
@@ -171,6 +170,7 @@ def adjust(course: Course, assignment: str, called: str, changes: dict[str, str]
                 book.set_penalty(submission, penalty)
             if "mark" in changes:
                 standing.override = _points(changes["mark"], maximum)
+                standing.override_for = history.counting_as(maximum)
         entry = _settled(book).get(student)
         yield (
             _standing(course, entry)

@@ -23,6 +23,7 @@ from svmcourse.records.marks import Entry
 from svmcourse.records.people import People
 from svmcourse.uploads import may_hold_notebook
 
+TEMPLATES = Path(__file__).parent / "templates"
 STATE = ".svmcourse.json"  # whose folder it is, and what each file was made from
 _FOR_THE_CLASS = ("grades.csv", "report.html", "similar.csv")
 
@@ -69,7 +70,7 @@ class OutputFolder:
         self._students = {file.stem for file in path.glob("results/*.json")}
         self._require_ours()
         self._feedback = FeedbackWriter(lesson.name, lesson.release)
-        templates = read_tree(Path(__file__).parent / "templates")
+        templates = read_tree(TEMPLATES)
         self._makers = hashlib.sha256(ascii((lesson.fingerprint, templates)).encode()).hexdigest()
 
     def start(self, students: set[str]) -> None:

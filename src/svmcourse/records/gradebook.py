@@ -1,14 +1,13 @@
 """One assignment's marks: the one place that writes them to the gradebook, and reads them back."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from datetime import timedelta
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Row, Select, bindparam, insert, select, update
+from sqlalchemy import Row, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from svmcourse.course import Course
@@ -17,35 +16,20 @@ from svmcourse.errors import CourseError
 from svmcourse.records import deadlines
 from svmcourse.records.database import Records
 from svmcourse.records.history import History, histories
+from svmcourse.records.ledger import COMMENTS, GRADES, NOTEBOOKS, Ledger
 from svmcourse.records.marks import CellMark, Entry, Recipient, version_of
 from svmcourse.records.people import People
-from svmcourse.records.tables import Answer, Standing
+from svmcourse.records.tables import Answer
 from svmcourse.records.teams import whose_work
-
-# A class has tens of thousands of these rows, which would be slow as objects.
-GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
-SUBMISSIONS, NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
-_SET_GRADE = update(GRADES).where(GRADES.c.id == bindparam("row"))
-_SET_COMMENT = update(COMMENTS).where(COMMENTS.c.id == bindparam("row"))
 
 
 class AnswerChanged(CourseError):
     """A mark was meant for an answer that is no longer the one that counts."""
 
 
-class AssignmentBook:
+class AssignmentBook(Ledger):
     def __init__(self, records: Records, assignment: str) -> None:
-        self.records, self.assignment, self.db = records, assignment, records.db
-        try:
-            notebook = records.gradebook.find_notebook(assignment, assignment)
-        except api.MissingEntry as error:
-            raise CourseError(f"{assignment} has not been graded yet.") from error
-        self._notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
-        graded = [*notebook.grade_cells, *notebook.task_cells]
-        answered = [*notebook.solution_cells, *notebook.task_cells]
-        self._maxima = {cell.name: cell.max_score for cell in graded}
-        self._graded = {cell.id: cell.name for cell in graded}
-        self._answered = {cell.id: cell.name for cell in answered}
+        super().__init__(records, assignment)
         self._plugin_rule = deadlines.plugin_rule(records.course)
         self.zone = deadlines.zone(records.course)
 
@@ -60,26 +44,25 @@ class AssignmentBook:
 
     def entries(self) -> dict[str, Entry]:
         """Each piece of work, by the id under which it was handed in."""
-        with self.records.snapshot():
-            known = histories(self.db, self.assignment)
-            entries, people = self._entries(known), People(self.db)
-            work = whose_work(known, entries)
+        with self.records.snapshot() as db:
+            known, people = histories(db, self.assignment), People(db)
+            entries = self._entries(known)
             recipients = defaultdict(list)
-            for person, holder in sorted(work.items()):
-                own = entries[person].attempt if person in entries else None
-                number = known[person].standing.participant if person in known else ""
-                lms_id = (
-                    (own and own.lms_id)
-                    or number
-                    or min(people.known(person, "canvas"), default="")
-                )
-                recipients[holder].append(Recipient(person, people.name(person), lms_id))
+            for person, holder in sorted(whose_work(known, entries).items()):
+                attempt = entries[person].attempt if person in entries else None
+                numbers = [
+                    attempt.lms_id if attempt else "",
+                    known[person].standing.participant if person in known else "",
+                    *sorted(people.known(person, "canvas")),
+                ]
+                number = next(filter(None, numbers), "")
+                recipients[holder].append(Recipient(person, people.name(person), number))
         return {s: replace(entry, recipients=recipients[s]) for s, entry in entries.items()}
 
     def entry(self, student: str) -> Entry:
         """One piece of work, without its recipients, which take the whole class to work out."""
-        with self.records.snapshot():
-            entries = self._entries(histories(self.db, self.assignment, student), student)
+        with self.records.snapshot() as db:
+            entries = self._entries(histories(db, self.assignment, student), student)
         if student not in entries:
             raise CourseError(f"{student} has handed nothing in for {self.assignment}.")
         return entries[student]
@@ -96,228 +79,139 @@ class AssignmentBook:
 
     def give_marks(self, cell: str, marks: list[tuple[str, str, float | None, str | None]]) -> None:
         """As `give_mark`, for many students at once: all of them, or none."""
-        only = marks[0][0] if len(marks) == 1 else None
+        students, most = [student for student, *_ in marks], self.maxima[cell]
         with self.transaction() as db:
-            grades = {
-                r.student_id: r for r in self.rows(GRADES, only) if self._graded[r.cell_id] == cell
-            }
-            comments = {
-                r.student_id: r.id
-                for r in self.rows(COMMENTS, only)
-                if self._answered[r.cell_id] == cell
-            }
+            grades, comments = self.grades(*students), self.comments(*students)
+            scores, texts = {}, {}
             for student, version, score, comment in marks:
-                if not (row := grades.get(student)) or (row.version or "") != version:
+                if not (row := grades[student].get(cell)) or (row.version or "") != version:
                     raise AnswerChanged(f"{cell} has changed since it was shown. Look at it again.")
-                if score is not None and not 0 <= score <= (most := self._maxima[cell]):
+                if score is not None and not 0 <= score <= most:
                     raise CourseError(f"{cell} takes a mark from 0 to {most:g}, not {score:g}.")
                 waits = score is None and row.auto_score is None
-                db.execute(
-                    _SET_GRADE, {"row": row.id, "manual_score": score, "needs_manual_grade": waits}
-                )
-                if row.marked_version:
-                    forget = {"marked_version": None, "marked_score": None}
-                    db.execute(update(Answer).where(Answer.grade_id == row.id).values(forget))
-                if comment is not None and student in comments:
-                    db.execute(
-                        _SET_COMMENT, {"row": comments[student], "manual_comment": comment or None}
-                    )
-            self.settle(only)
+                scores[row.id] = {"manual_score": score, "needs_manual_grade": waits}
+                if comment is not None and cell in comments[student]:
+                    texts[comments[student][cell].id] = {"manual_comment": comment or None}
+            self.change(GRADES, scores)
+            self.change(COMMENTS, texts)
+            looked_at = update(Answer).where(Answer.grade_id.in_(scores))
+            db.execute(looked_at.values(marked_version=None, marked_score=None))
+            self.settle(*students)
 
-    def record(self, history: History, result: Result, fingerprint: str) -> None:
-        """Enter the counting attempt's automatic marks. Those of a marker, and comments, stay."""
-        standing, attempt = history.standing, history.counting
-        assert attempt
-        scores = {outcome.test: outcome.score for outcome in result.outcomes}
-        scores |= {question: 0.0 for question, text in result.written.items() if text == ""}
+    def record(self, results: dict[str, Result], fingerprint: str) -> dict[str, Entry]:
+        """Enter counting attempts' automatic marks. Those of a marker, and comments, stay."""
         with self.transaction() as db:
-            rows = self.rows(GRADES, standing.student)
-            ours = select(Answer).where(Answer.grade_id.in_([row.id for row in rows]))
-            answers, changes = {answer.grade_id: answer for answer in db.scalars(ours)}, []
-            for row in rows:
-                name = self._graded[row.cell_id]
-                score, maximum = scores.get(name), self._maxima[name]
-                version = version_of(result, name, score, maximum, attempt.content)
-                if not (answer := answers.get(row.id)):
-                    db.add(answer := Answer(grade_id=row.id, version=version))
-                given_for = answer.marked_version if awaits(row) else answer.version
-                moved = _is_marked(row) and given_for != version
-                answer.version, answer.out_of = version, maximum
-                answer.marked_version = given_for if moved else None
-                answer.marked_score = row.manual_score if moved else None
-                waits = moved or (score is None and row.manual_score is None)
-                waits |= (row.manual_score or 0) > maximum
-                changes.append({"row": row.id, "auto_score": score, "needs_manual_grade": waits})
-            db.execute(_SET_GRADE, changes)
-            blank = {question for question, text in result.written.items() if text == ""}
-            remarks = [
-                {"row": row.id, "auto_comment": remark}
-                for row in self.rows(COMMENTS, standing.student)
-                if (remark := "No response." if self._answered[row.cell_id] in blank else None)
-                != row.auto_comment
-            ]
-            if remarks:
-                db.execute(_SET_COMMENT, remarks)
-            unjudged = [row for row in rows if row.auto_score is None and self._is_test(row)]
-            if not result.judged or unjudged:  # any other flag is a marker's own
-                self._set(NOTEBOOKS, rows[0].notebook_id, flagged=not result.judged)
-            standing.graded_id, standing.graded_with = attempt.id, fingerprint
-            standing.result = self.records.store.keep_result(result)
-            standing.reusable = bool(result.fingerprint)
+            known = histories(db, self.assignment, *results)
+            grades, comments = self.grades(*results), self.comments(*results)
+            scores, answers, remarks, flags = {}, [], {}, {}
+            for student, result in results.items():
+                standing, attempt = known[student].standing, known[student].counting
+                assert attempt
+                standing.graded_id, standing.graded_with = attempt.id, fingerprint
+                standing.result = self.records.store.keep_result(result)
+                standing.reusable = bool(result.fingerprint)
+                blank = [question for question, text in result.written.items() if text == ""]
+                given = {each.test: each.score for each in result.outcomes} | dict.fromkeys(
+                    blank, 0
+                )
+                for name, row in grades[student].items():
+                    score, maximum = given.get(name), self.maxima[name]
+                    version = version_of(result, name, score, maximum, attempt.content)
+                    answers.append(answer := _next_answer(row, version, maximum))
+                    unmarked = score is None and row.manual_score is None
+                    waits = answer["marked_version"] or unmarked or _is_too_high(row, maximum)
+                    scores[row.id] = {"auto_score": score, "needs_manual_grade": bool(waits)}
+                    # A flag on work that was judged, and still is, is a marker's own.
+                    if name not in self.written and None in (score, row.auto_score):
+                        flags[row.notebook_id] = {"flagged": not result.judged}
+                for name, row in comments[student].items():
+                    remarks[row.id] = {"auto_comment": "No response." if name in blank else None}
+            for table, changes in ((GRADES, scores), (COMMENTS, remarks), (NOTEBOOKS, flags)):
+                self.change(table, changes)
+            db.execute(delete(Answer).where(Answer.grade_id.in_(scores)))
+            if answers:
+                db.execute(insert(Answer).execution_options(render_nulls=True), answers)
+            return self._entries(known, *results)
 
-    def settle(self, student: str | None = None) -> None:
+    def settle(self, *students: str) -> None:
         """Put the time and the rule's penalty in nbgrader's columns, for formgrader to read."""
         with self.transaction() as db:
-            known = histories(db, self.assignment, student)
-            entries = self._entries(known, student)
-            for row in self.submissions(student):
-                if history := known.get(row.student_id):
-                    entry, standing = entries[row.student_id], history.standing
-                    if row.timestamp == standing.time_written != entry.lateness.time:
-                        standing.time_written = entry.lateness.time
-                        self._set(SUBMISSIONS, row.id, timestamp=standing.time_written)
-                    if entry.lateness.by_hand is None:
-                        standing.penalty_written = entry.penalty or None
-                        if row.penalty != standing.penalty_written:
-                            self.set_penalty(row, standing.penalty_written)
+            known = histories(db, self.assignment, *students)
+            entries = self._entries(known, *students)
+            for row in (each for each in self.submissions(*students) if each.student_id in known):
+                entry, standing = entries[row.student_id], known[row.student_id].standing
+                time = entry.lateness.time
+                if row.timestamp in (None, standing.time_written) and row.timestamp != time:
+                    self.set_submission(row, timestamp=time)
+                    standing.time_written = time
+                if entry.lateness.by_hand is None:
+                    standing.penalty_written = entry.penalty or None
+                    if row.penalty != standing.penalty_written:
+                        self.set_penalty(row, standing.penalty_written)
 
-    def set_penalty(self, submission: Row[Any], penalty: float | None) -> None:
-        self._set(NOTEBOOKS, submission.notebook_id, late_submission_penalty=penalty)
-
-    def set_submission(self, submission: Row[Any], **values: object) -> None:
-        self._set(SUBMISSIONS, submission.id, **values)
-
-    def open_submissions(self, standings: Collection[Standing]) -> None:
-        """Make nbgrader's rows for those who have none. Its own method commits for each."""
-        present = {row.student_id for row in self.submissions()}
-        new: dict[Any, list[dict[str, Any]]] = defaultdict(list)
-        for standing in (each for each in standings if each.student not in present):
-            submission, notebook = api.new_uuid(), api.new_uuid()
-            seconds, standing.early_extension = standing.early_extension, None
-            standing.graded_id = standing.time_written = standing.penalty_written = None
-            new[SUBMISSIONS].append(
-                {
-                    "id": submission,
-                    "assignment_id": self.assignment_id,
-                    "student_id": standing.student,
-                    "extension": timedelta(seconds=seconds) if seconds else None,
-                }
-            )
-            own = {"id": notebook, "assignment_id": submission, "notebook_id": self._notebook_id}
-            new[NOTEBOOKS].append(own)
-            for table, cells in ((GRADES, self._graded), (COMMENTS, self._answered)):
-                new[table] += [{"notebook_id": notebook, "cell_id": cell} for cell in cells]
-        for table, rows in new.items():
-            if rows:
-                self.db.execute(insert(table), rows)
-
-    def submissions(self, student: str | None = None) -> list[Row[Any]]:
-        penalty = NOTEBOOKS.c.late_submission_penalty.label("penalty")
-        query = select(SUBMISSIONS, NOTEBOOKS.c.id.label("notebook_id"), penalty)
-        return list(self.db.execute(self._of(query.select_from(NOTEBOOKS), student)))
-
-    def rows(self, table: Any, student: str | None = None) -> list[Row[Any]]:
-        """Grades, each with what we know of its answer, or comments."""
-        query = select(table, SUBMISSIONS.c.student_id).select_from(table)
-        if table is GRADES:
-            query = query.add_columns(Answer.__table__).outerjoin(
-                Answer, Answer.grade_id == table.c.id
-            )
-        # nbgrader's index starts with the cell, so without the cells every row would be scanned.
-        cells = table.c.cell_id.in_(self._graded if table is GRADES else self._answered)
-        query = query.join(NOTEBOOKS, NOTEBOOKS.c.id == table.c.notebook_id).where(cells)
-        return list(self.db.execute(self._of(query, student)))
-
-    def _of(self, query: Select[Any], student: str | None) -> Select[Any]:
-        query = query.join(SUBMISSIONS, SUBMISSIONS.c.id == NOTEBOOKS.c.assignment_id).where(
-            NOTEBOOKS.c.notebook_id == self._notebook_id,
-            SUBMISSIONS.c.assignment_id == self.assignment_id,
-        )
-        return query.where(SUBMISSIONS.c.student_id == student) if student else query
-
-    def _set(self, table: Any, row: str, **values: object) -> None:
-        self.db.execute(update(table).where(table.c.id == row).values(values))
-
-    def _is_test(self, grade: Row[Any]) -> bool:
-        return self._graded[grade.cell_id] not in self._answered.values()
-
-    def _entries(self, known: dict[str, History], student: str | None = None) -> dict[str, Entry]:
-        grades: dict[str, dict[str, Row[Any]]] = defaultdict(dict)
-        for row in self.rows(GRADES, student):
-            grades[row.student_id][row.cell_id] = row
-        comments: dict[str, dict[str, str]] = defaultdict(dict)
-        for row in self.rows(COMMENTS, student):
-            comments[row.student_id][self._answered[row.cell_id]] = row.manual_comment or ""
+    def _entries(self, known: dict[str, History], *students: str) -> dict[str, Entry]:
+        grades, comments = self.grades(*students), self.comments(*students)
         due = self.db.scalar(select(api.Assignment.duedate).filter_by(id=self.assignment_id))
         stated = self.records.setting(f"late rule:{self.assignment}")
-        maximum = sum(self._maxima.values())
+        maximum = sum(self.maxima.values())
         rule = deadlines.stated_rule(stated, maximum) if stated else self._plugin_rule
         checks = self.records.setting(f"checks:{self.assignment}")
+        entries = {}
+        for row in self.submissions(*students):
+            student, own = row.student_id, grades[row.student_id]
+            entries[student] = entry = Entry(
+                student,
+                {name: self._cell(name, own[name]) for name in self.maxima if name in own},
+                {name: each.manual_comment or "" for name, each in comments[student].items()},
+                deadlines.Lateness(rule, row.timestamp, due, row.extension, by_hand=row.penalty),
+            )
+            # What nbgrader's own engine has graded has no history.
+            if (history := known.get(student)) and history.counting:
+                repriced = {name for name in own if own[name].out_of != self.maxima[name]}
+                entries[student] = self._with_history(entry, history, checks, repriced)
+        return entries
 
-        def entry(row: Row[Any]) -> Entry:
-            name, own = row.student_id, grades[row.student_id]
-            cells = {
-                self._graded[cell]: self._cell(own[cell]) for cell in self._graded if cell in own
-            }
-            lateness = deadlines.Lateness(
-                rule, row.timestamp, due, row.extension, False, row.penalty
-            )
-            history = known.get(name)
-            if not history or not history.counting:  # graded by nbgrader's own engine
-                return Entry(name, cells, comments[name], lateness)
-            standing, attempt = history.standing, history.described(history.counting, self.zone)
-            lateness = replace(
-                lateness,
-                time=attempt.time
-                if row.timestamp in (None, standing.time_written)
-                else row.timestamp,
-                flagged=attempt.late,
-                by_hand=None if row.penalty == standing.penalty_written else row.penalty,
-            )
-            outdated = (
-                standing.graded_id != standing.attempt_id
-                or (attempt.kept and standing.graded_with != checks)
-                or any(
-                    own[c].out_of != self._maxima[self._graded[c]]
-                    for c in own
-                    if attempt.kept or self._is_test(own[c])
-                )
-            )
-            return Entry(
-                name,
-                cells,
-                comments[name],
-                lateness,
-                attempt,
-                override=standing.override,
-                outdated=outdated,
-                questions=history.questions(lateness),
-                result_folder=self.records.store.result_folder(standing.result)
-                if standing.result
-                else None,
-            )
+    def _with_history(
+        self, entry: Entry, history: History, checks: str, repriced: set[str]
+    ) -> Entry:
+        assert history.counting
+        standing, attempt = history.standing, history.described(history.counting, self.zone)
+        time, penalty = entry.lateness.time, entry.lateness.by_hand
+        lateness = replace(
+            entry.lateness,
+            time=attempt.time if time in (None, standing.time_written) else time,
+            flagged=attempt.late,
+            by_hand=None if penalty == standing.penalty_written else penalty,
+        )
+        if attempt.kept:
+            outdated = standing.graded_with != checks or bool(repriced)
+        else:  # it cannot be graded again, so its marks stand as long as they can be right
+            outdated = bool(repriced - self.written)
+        folder = self.records.store.result_folder(standing.result) if standing.result else None
+        return replace(
+            entry,
+            lateness=lateness,
+            attempt=attempt,
+            override=standing.override,
+            override_awaits=standing.override is not None
+            and standing.override_for != history.counting_as(entry.maximum(list(entry.cells))),
+            outdated=outdated or standing.graded_id != standing.attempt_id,
+            questions=history.questions(lateness),
+            result_folder=folder,
+        )
 
-        rows = sorted(self.submissions(student), key=lambda row: row.student_id)
-        return {row.student_id: entry(row) for row in rows}
-
-    def _cell(self, row: Row[Any]) -> CellMark:
-        name = self._graded[row.cell_id]
-        maximum = self._maxima[name]
+    def _cell(self, name: str, row: Row[Any]) -> CellMark:
         return CellMark(
             id=row.id,
             name=name,
-            written=not self._is_test(row),
-            maximum=maximum,
+            written=name in self.written,
+            maximum=self.maxima[name],
             automatic=row.auto_score,
             by_hand=row.manual_score,
             extra=row.extra_credit or 0.0,
             version=row.version or "",
-            awaiting=awaits(row) or (row.manual_score or 0) > maximum,
+            awaiting=awaits(row) or _is_too_high(row, self.maxima[name]),
         )
-
-
-def _is_marked(grade: Row[Any]) -> bool:
-    return grade.manual_score is not None or bool(grade.extra_credit)
 
 
 def awaits(grade: Row[Any]) -> bool:
@@ -327,3 +221,24 @@ def awaits(grade: Row[Any]) -> bool:
     """
     unchanged = grade.marked_version is not None and grade.manual_score == grade.marked_score
     return bool(grade.needs_manual_grade and unchanged and _is_marked(grade))
+
+
+def _next_answer(grade: Row[Any], version: str, maximum: float) -> dict[str, Any]:
+    """A mark by hand stays with the version that it was given for, should that come back."""
+    given_for = grade.marked_version if awaits(grade) else grade.version or version
+    moved = _is_marked(grade) and given_for != version
+    return {
+        "grade_id": grade.id,
+        "version": version,
+        "out_of": maximum,
+        "marked_version": given_for if moved else None,
+        "marked_score": grade.manual_score if moved else None,
+    }
+
+
+def _is_marked(grade: Row[Any]) -> bool:
+    return grade.manual_score is not None or bool(grade.extra_credit)
+
+
+def _is_too_high(grade: Row[Any], maximum: float) -> bool:
+    return (grade.manual_score or 0) > maximum

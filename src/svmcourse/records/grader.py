@@ -1,6 +1,7 @@
 """Grades what the records hold, and enters the results. Every command that grades uses it."""
 
-from collections import Counter, defaultdict
+import time
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
@@ -21,7 +22,10 @@ from svmcourse.records.attempts import known_contents, stored_uploads
 from svmcourse.records.gradebook import AssignmentBook
 from svmcourse.records.history import histories
 from svmcourse.records.marks import Entry
+from svmcourse.records.tables import AttemptRow
 from svmcourse.uploads import Upload
+
+BATCH_SECONDS = 1
 
 Graded = Future[tuple[Result, Notebook]]
 
@@ -39,6 +43,7 @@ class Grader:
     ) -> None:
         self._book, self._lesson, self._course = book, lesson, book.records.course
         self._stack, self._jobs, self._scheduler = stack, jobs, scheduler
+        self.all_reusable = True
         self._tried: dict[str, Graded] = {}
         self._not_kept: list[str] = []  # those whose files we lack, so that their marks stand
 
@@ -80,14 +85,27 @@ class Grader:
 
     def bring_up_to_date(self, forced: set[str]) -> Iterator[Entry]:
         """Grade everyone whose marks are not those of their counting attempt and these checks."""
-        book, name = self._book, self._lesson.name
-        book.records.set(f"checks:{name}", self._lesson.fingerprint)
+        book = self._book
+        book.records.set(f"checks:{book.assignment}", self._lesson.fingerprint)
         entries = book.entries()
-        self._recipients = {student: entry.recipients for student, entry in entries.items()}
-        with book.records.snapshot() as db:
+        due = self._due(entries, forced)
+        with tqdm(desc="Grading", total=len(due), delay=5, mininterval=1) as progress:
+            for ready in self._graded(due):
+                # A run that is killed before the commit does these students again.
+                for student, (_, marked) in ready.items():
+                    mirrors.write_marked(self._course, book.assignment, student, marked)
+                results = {student: result for student, (result, _) in ready.items()}
+                self.all_reusable &= all(result.fingerprint for result in results.values())
+                for student, entry in book.record(results, self._lesson.fingerprint).items():
+                    yield replace(entry, recipients=entries[student].recipients)
+                progress.update(len(ready))
+        book.settle()
+
+    def _due(self, entries: dict[str, Entry], forced: set[str]) -> list[AttemptRow]:
+        with self._book.records.snapshot() as db:
             due = [
                 history.counting
-                for student, history in histories(db, name).items()
+                for student, history in histories(db, self._book.assignment).items()
                 if history.counting
                 and (entry := entries.get(student))
                 and (
@@ -95,42 +113,41 @@ class Grader:
                     or entry.outdated
                     or not history.standing.reusable
                     or not entry.result
-                    or not mirrors.marked_file(self._course, name, student).exists()
+                    or not mirrors.marked_file(
+                        self._course, self._book.assignment, student
+                    ).exists()
                 )
             ]
             db.expunge_all()
-        running: list[tuple[Graded, str]] = []
-        with tqdm(desc="Grading", total=len(due), delay=5, mininterval=1) as progress:
+        return due
 
-            def finished(keep_running: int) -> Iterator[Entry]:
-                while len(running) > keep_running:
-                    done = wait([each for each, _ in running], return_when=FIRST_COMPLETED).done
-                    ready = [each for each in running if each[0] in done]
-                    running[:] = [each for each in running if each[0] not in done]
-                    yield from self._record([(s, *graded.result()) for graded, s in ready])
-                    progress.update(len(ready))
+    def _graded(self, due: list[AttemptRow]) -> Iterator[dict[str, tuple[Result, Notebook]]]:
+        """A second's results at a time: a commit for each student would hold the workers up."""
+        waiting, since = deque(due), time.monotonic()
+        running: dict[str, Graded] = {}
+        ready: dict[str, tuple[Result, Notebook]] = {}
+        while waiting or running:
+            # Few are under way at once, so memory does not grow with the class.
+            if waiting and (not running or len(running) < 4 * self._workers.count):
+                attempt = waiting.popleft()
+                if graded := self._submit(attempt):
+                    running[attempt.student] = graded
+            else:
+                wait(running.values(), BATCH_SECONDS, FIRST_COMPLETED)
+            for student in [student for student, graded in running.items() if graded.done()]:
+                ready[student] = running.pop(student).result()
+            if ready and (time.monotonic() - since > BATCH_SECONDS or not (waiting or running)):
+                yield ready
+                ready, since = {}, time.monotonic()
 
-            for attempt in due:
-                if (uploads := stored_uploads(book.records.store, attempt)) is None:
-                    self._not_kept.append(attempt.student)
-                    continue
-                tried = self._tried.pop(fingerprint(self._lesson, uploads), None)
-                running.append((tried or self._workers.submit(uploads), attempt.student))
-                yield from finished(3 * self._workers.count)  # memory does not grow with the class
-            yield from finished(0)
-
-    def _record(self, results: list[tuple[str, Result, Notebook]]) -> list[Entry]:
-        """A run that is killed before the commit does these students again."""
-        book, name = self._book, self._lesson.name
-        with book.transaction() as db:
-            for student, result, marked in results:
-                mirrors.write_marked(self._course, name, student, marked)
-                book.record(histories(db, name, student)[student], result, self._lesson.fingerprint)
-            entries = [book.entry(student) for student, _, _ in results]
-        return [replace(entry, recipients=self._recipients[entry.student]) for entry in entries]
+    def _submit(self, attempt: AttemptRow) -> Graded | None:
+        if (uploads := stored_uploads(self._book.records.store, attempt)) is None:
+            self._not_kept.append(attempt.student)
+            return None
+        tried = self._tried.pop(fingerprint(self._lesson, uploads), None)
+        return tried or self._workers.submit(uploads)
 
     def finish(self) -> dict[str, Entry]:
-        self._book.settle()
         entries = self._book.entries()
         mirrors.refresh(self._book, entries)
         return entries

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from svmcourse.intake.names import LOCAL_CLOCKS
@@ -25,6 +26,10 @@ class History:
     def original(self) -> AttemptRow | None:
         """The counting attempt as the LMS delivered it."""
         return self.base(self.counting) if self.counting else None
+
+    def counting_as(self, maximum: float) -> str:
+        """What a final mark by hand is given for: these files, out of these points."""
+        return f"{self.counting.content if self.counting else ''} {maximum:g}"
 
     def base(self, attempt: AttemptRow) -> AttemptRow:
         return next((each for each in self.attempts if each.id == attempt.replaces), attempt)
@@ -88,12 +93,15 @@ class History:
         return None if any(other.time == listed for other in self.attempts) else listed
 
 
-def histories(db: Session, assignment: str, student: str | None = None) -> dict[str, History]:
-    which = {"assignment": assignment} | ({"student": student} if student else {})
-    found = {
-        each.student: History(each) for each in db.scalars(select(Standing).filter_by(**which))
-    }
-    for attempt in db.scalars(select(AttemptRow).filter_by(**which).order_by(AttemptRow.id)):
+def histories(db: Session, assignment: str, *students: str) -> dict[str, History]:
+    """Those of the students that are named, or else of the class."""
+
+    def of(table: type[Standing | AttemptRow]) -> Select[Any]:
+        query = select(table).filter_by(assignment=assignment)
+        return query.where(table.student.in_(students)) if students else query
+
+    found = {standing.student: History(standing) for standing in db.scalars(of(Standing))}
+    for attempt in db.scalars(of(AttemptRow).order_by(AttemptRow.id)):
         found[attempt.student].attempts.append(attempt)
     return found
 

@@ -12,6 +12,7 @@ from svmcourse.engine.results import Result
 from svmcourse.records.deadlines import Lateness
 
 UNKNOWN_VERSION = "unknown"
+FINAL_MARK = "the final mark"
 
 
 def version_of(
@@ -100,6 +101,7 @@ class Entry:
     attempt: Attempt | None = None
     recipients: list[Recipient] = field(default_factory=list)
     override: float | None = None
+    override_awaits: bool = False  # it was given for other work
     outdated: bool = False  # the work, the checks or the points are newer than the marks
     questions: list[str] = field(default_factory=list)  # on whether this attempt should count
     result_folder: Path | None = None
@@ -130,7 +132,9 @@ class Entry:
 
     @property
     def awaiting(self) -> list[str]:
-        return [name for name, cell in self.cells.items() if cell.awaiting]
+        """The marks by hand that need another look."""
+        cells = [name for name, cell in self.cells.items() if cell.awaiting]
+        return cells + [FINAL_MARK] * self.override_awaits
 
     @property
     def status(self) -> str:
@@ -152,7 +156,9 @@ class Entry:
             notes.insert(
                 0, "The work or the checks have changed, and it is yet to be graded again."
             )
-        return notes + [self.cells[name].warning for name in self.awaiting]
+        notes += [cell.warning for cell in self.cells.values() if cell.awaiting]
+        changed = "The work has changed since its final mark was set, which awaits another look."
+        return notes + [changed] * self.override_awaits
 
     def total(self, cells: list[str]) -> float | None:
         known = [score for name in cells if (score := self.cells[name].score) is not None]
@@ -181,7 +187,7 @@ class Entry:
             doubts.append(Doubt("lateness", "the late rule needs a time, and there is only a flag"))
         taken = round(min(penalty or 0.0, so_far), 4)
         maximum = self.maximum(list(self.cells))
-        if self.override is not None:
+        if self.override is not None and not self.override_awaits:
             return Final(raw, taken, self.override, maximum, self.override, [])
         return Final(
             raw, taken, None, maximum, None if doubts else round(so_far - taken, 4), doubts

@@ -16,7 +16,7 @@ from svmcourse.records.tables import Answer, AttemptRow, SetAside, Standing
 _FROM_THE_WORK = (
     "attempt_id chosen graded_id graded_with result reusable time_written penalty_written"
 )
-_FROM_EITHER = "team participant listed_time listed_late early_extension override"
+_FROM_EITHER = "team participant listed_time listed_late early_extension override override_for"
 
 
 def handed_in(records: Records, student: str) -> set[str]:

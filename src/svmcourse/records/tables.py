@@ -70,7 +70,8 @@ class Standing(Base):
     time_written: Mapped[datetime | None]
     penalty_written: Mapped[float | None]
     early_extension: Mapped[float | None]  # seconds, until there is a submission to hold them
-    override: Mapped[float | None]
+    override: Mapped[float | None]  # a final mark by hand
+    override_for: Mapped[str] = mapped_column(default="")
 
 
 class Answer(Base):

@@ -12,6 +12,7 @@ from sqlalchemy import select
 from svmcourse.course import RECORD, Course
 from svmcourse.errors import CourseError
 from svmcourse.files import write_whole
+from svmcourse.kits import SHARED
 from svmcourse.records.database import Records
 from svmcourse.records.safety import alone, gradebook_file
 from svmcourse.records.store import Store
@@ -40,7 +41,7 @@ def close_term(course: Course, name: str) -> Iterator[str]:
         if not draft.exists() and not any(map(Path.exists, (*work, gradebook))):
             raise CourseError("Nothing has been graded or set in this term.")
         write_whole(draft.parent / ".gitignore", "*\n")
-        lessons = course.source, course.grader_tests, course.release, course.root / "common"
+        lessons = course.source, course.grader_tests, course.release, course.root / SHARED
         for path in (*lessons, course.root / "nbgrader_config.py", course.root / RECORD):
             if path.exists() and (place := _place(course, draft, path)):
                 copy = (
@@ -79,10 +80,11 @@ def _output_folders(course: Course) -> list[Path]:
                 folders += records.db.scalars(
                     select(Setting.value).where(Setting.key.like("out:%"))
                 )
-    ours = ("results", "feedback", "grades.csv", "report.html", "similar.csv", ".svmcourse.json")
+    ours = ("results", "feedback", "grades.csv", "report.html", "similar.csv", ".svmcourse*.json")
     return [
-        course.root / folder / name
+        path
         for folder in dict.fromkeys(folders)
         if (course.root / folder / "results").is_dir()
         for name in ours
+        for path in (course.root / folder).glob(name)
     ]

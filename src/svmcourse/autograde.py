@@ -23,10 +23,6 @@ from svmcourse.records.people import People
 from svmcourse.records.safety import guarded
 
 
-def accept_any_file_name(**_: object) -> None:
-    """Lessons no longer reach nbgrader's hooks."""
-
-
 class SubmissionExporter(NotebookExporter):
     """Takes the lessons from nbgrader's converter, and leaves it the ordinary assignments.
 

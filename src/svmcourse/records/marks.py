@@ -19,7 +19,8 @@ def version_of(
     result: Result | None, cell: str, automatic: float | None, maximum: float, content: str
 ) -> str:
     """What a mark by hand is given for. Where no answer could be read, the files stand for it."""
-    answer = result.answers.get(cell) if result and result.judged else None
+    was_read = result and any(outcome.score is not None for outcome in result.outcomes)
+    answer = result.answers.get(cell) if result and was_read else None
     shown = re.findall(r"attachment:([^\s)\"']+)", answer or "")
     pictures = [result.attachments.get(name) for name in shown] if result else []
     score = None if automatic is None else float(automatic)

@@ -1,0 +1,205 @@
+"""A small course for tests of the records, in which a notebook is judged once for all tests.
+
+Its lesson has two exercises of 4 points and a written question of 2, so that marks are out of 10.
+"""
+
+import contextlib
+import copy
+import csv
+import io
+import json
+import re
+import shutil
+import zipfile
+from concurrent.futures import Future
+from functools import cache
+from unittest.mock import patch
+
+from svmcourse.authoring.answers import filled, solutions
+from svmcourse.cells import grade_id, tags, text
+from svmcourse.course import Course
+from svmcourse.engine.grading import fingerprint, grade
+from svmcourse.engine.workers import Workers
+from svmcourse.outputs.stock_export import KnownScoresOnly
+
+from conftest import Scratch
+from synthetic import FILE, LESSON, ROOT, WRONG_Q, blank, encoded, source, table
+
+NEXT = "03_soft_margin"
+QUESTION = "uniqueness"
+POINTS = {
+    LESSON: {"test_dual_matrix": 4, "test_dual_gradient": 4, QUESTION: 2},
+    NEXT: {"test_duality_gap": 10},
+}
+FAILING_CHECK = "\ndef check_dual_gradient(student, seed):\n    student.read('y').expect(0)\n"
+BROKEN = b"{"
+
+
+def trimmed(notebook, lesson):
+    kept = {"setup", "data", *POINTS[lesson], *(n.removeprefix("test_") for n in POINTS[lesson])}
+    return notebook | {"cells": [cell for cell in notebook["cells"] if grade_id(cell) in kept]}
+
+
+def priced(notebook, points):
+    for cell in notebook["cells"]:
+        if (worth := points.get(grade_id(cell))) is not None:
+            tags(cell)["points"] = worth
+            cell["source"] = re.sub(r"points=[\d.]+", f"points={worth}", text(cell))
+    return notebook
+
+
+@cache
+def work(answer="One.", wrong=False, lesson=LESSON):
+    """A notebook that gets 8 of 8, or 4 if it is wrong. An answer of None is left blank."""
+    cells = solutions(trimmed(source(lesson), lesson))
+    if lesson == LESSON:
+        del cells[QUESTION]
+        cells |= ({QUESTION: answer} if answer else {}) | (
+            {"dual_matrix": WRONG_Q} if wrong else {}
+        )
+    return encoded(filled(trimmed(blank(lesson), lesson), cells))
+
+
+def canvas(name, user, upload, late=False):
+    return f"{name}_{'LATE_' * late}{user}_{upload}_{FILE}"
+
+
+def moodle(name, number):
+    return f"{name}_{number}_assignsubmission_file/{FILE}"
+
+
+def canvas_sheet(*rows, column="Hard margin (8)"):
+    """Each row has a name, an id, a login, and perhaps what the cell holds."""
+    return [
+        ["Student", "ID", "SIS Login ID", "Section", column, "Current Score"],
+        ["    Points Possible", "", "", "", "10.00", "(read only)"],
+        *([name, user, login, "A", "".join(cell), "1.5"] for name, user, login, *cell in rows),
+    ]
+
+
+def worksheet(*rows):
+    """Each row has a participant number, a name, and perhaps a dict of other cells."""
+    usual = {
+        "Email address": "",
+        "Status": "Submitted for grading",
+        "Group": "",
+        "Grade": "",
+        "Maximum Grade": "10.00",
+        "Grade can be changed": "Yes",
+        "Last modified (submission)": "-",
+        "Last modified (grade)": "-",
+    }
+    cells = [[f"Participant {n}", name, *(usual | dict(*more)).values()] for n, name, *more in rows]
+    return [["Identifier", "Full name", *usual], *cells]
+
+
+_judged = {}
+
+
+@contextlib.contextmanager
+def _remembering_workers(lesson, jobs):
+    def submit(uploads):
+        (upload, *others), done = uploads or [None], Future()
+        if others or not upload or upload.problem or not upload.content.startswith(b'{"'):
+            done.set_result(grade(lesson, uploads))
+            return done
+        cells = json.loads(upload.content)["cells"]
+        key = hash(repr((lesson.checks, lesson.exercises, lesson.release, lesson.seed, cells)))
+        _judged[key] = _judged.get(key) or grade(lesson, uploads)
+        result, marked = copy.deepcopy(_judged[key])
+        result.fingerprint, result.file = fingerprint(lesson, uploads), result.file and upload.name
+        done.set_result((result, marked))
+        return done
+
+    yield Workers(submit, 1)
+
+
+class Classroom(Scratch):
+    def __init__(self, root):
+        super().__init__(root)
+        self.files = 0
+        uncached = shutil.ignore_patterns("__pycache__", "*.toml", "*.md")
+        for folder in ("common", "grader_tests", *(f"source/{lesson}" for lesson in POINTS)):
+            shutil.copytree(ROOT / folder, root / folder, ignore=uncached)
+        for name in ("nbgrader_config.py", "course.json"):
+            shutil.copy(ROOT / name, root)
+        for lesson, points in POINTS.items():
+            self.set_points(points, lesson)
+
+    def set_points(self, points, lesson=LESSON):
+        notebook = priced(trimmed(source(lesson), lesson), POINTS[lesson] | points)
+        (self.root / "source" / lesson / f"{lesson}.ipynb").write_bytes(encoded(notebook))
+
+    def set_check(self, failing):
+        """While it is failing, everyone loses dual_gradient."""
+        file = "grader_tests/hard_margin/checks.py"
+        (self.root / file).write_bytes(
+            (ROOT / file).read_bytes() + FAILING_CHECK.encode() * failing
+        )
+
+    def svmcourse(self, *arguments, status=0):
+        with patch("svmcourse.records.grader.on_this_machine", _remembering_workers):
+            return super().svmcourse(*arguments, status=status)
+
+    def course(self):
+        with contextlib.chdir(self.root):
+            return Course.here()
+
+    def new_file(self, suffix):
+        self.files += 1
+        return self.root / f"file{self.files}{suffix}"
+
+    def download(self, files, dated=(2026, 10, 1, 0, 0, 0)):
+        with zipfile.ZipFile(path := self.new_file(".zip"), "w") as archive:
+            for name, content in files.items():
+                archive.writestr(zipfile.ZipInfo(name, dated), content)
+        return path
+
+    def take(self, files, *options, lesson=LESSON, status=0):
+        """Grade a download of these files."""
+        out = self.out if lesson == LESSON else self.root / "next"
+        return self.svmcourse(
+            "grade", lesson, self.download(files), "--out", out, *options, status=status
+        )
+
+    def sheet(self, rows):
+        text = io.StringIO()
+        csv.writer(text).writerows(rows)
+        (path := self.new_file(".csv")).write_text(text.getvalue(), encoding="utf-8", newline="")
+        return path
+
+    def export(self, rows, *options, lesson=LESSON, status=0):
+        """The grade cells of the students' rows. What the command said is in `printed`."""
+        (out := self.root / "filled.csv").unlink(missing_ok=True)
+        arguments = "export", lesson, "--into", self.sheet(rows), "--out", out, *options
+        self.printed = self.svmcourse(*arguments, status=status)
+        if status:
+            assert not out.exists()
+            return self.printed
+        header, *body = csv.reader(io.StringIO(out.read_text(encoding="utf-8"), newline=""))
+        column = header.index("Grade") if "Grade" in header else 4
+        return [row[column] for row in body if row[0].strip() != "Points Possible"]
+
+    def rows(self):
+        return table(self.out / "grades.csv")
+
+    def scores(self):
+        return {student: row["auto_score"] for student, row in self.rows().items()}
+
+    def students(self):
+        with self.gradebook() as book:
+            return sorted(student.id for student in book.students)
+
+    def by_hand(self, student, cell=QUESTION):
+        """The mark, and whether formgrader asks for a look at it."""
+        with self.gradebook() as book:
+            mark = book.find_grade(cell, LESSON, LESSON, student)
+            return mark.manual_score, mark.needs_manual_grade
+
+    def stock_export(self):
+        """What `nbgrader export` gives."""
+        with contextlib.chdir(self.root), self.gradebook() as book:
+            KnownScoresOnly(config=Course.here().config, to="stock.csv").export(book)
+        with (self.root / "stock.csv").open(newline="") as stream:
+            rows = [row for row in csv.DictReader(stream) if row["assignment"] == LESSON]
+        return {row["student_id"]: row["score"] for row in rows}

@@ -50,7 +50,7 @@ def test_junk_earns_nothing(assignment, name):
     assert inspect.isfunction(solution)
     junk = [lambda *_, value=value: value for value in CONSTANTS]
     changes = [how for kind, how in DISTORTIONS.items() if kind not in STILL_RIGHT.get(name, ())]
-    if not name.startswith("plot_"):  # whose result is what it draws
+    if not name.startswith(("plot_", "fit_model")):  # whose result is a drawing or a model
         junk += [lambda *args, how=how: distorted(solution(*args), how) for how in changes]
     for number, function in enumerate(junk):
         student = KernelStudent(namespace | {name: function})

@@ -1,0 +1,1 @@
+"""What students of lesson 10 never get."""

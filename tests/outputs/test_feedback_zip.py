@@ -1,0 +1,92 @@
+"""The odd cases of returning feedback. tests/test_whole_term.py has the usual ones."""
+
+import io
+import json
+import zipfile
+
+import pytest
+
+from svmcourse.files import zipped
+
+from synthetic import FILE, LESSON, blank, encoded, right, write, write_zip
+
+TEAMS = "03_soft_margin"
+
+
+@pytest.fixture(scope="module")
+def course(new_course):
+    course = new_course()
+    files = {
+        f"plain_LATE_11_501_{FILE}": right(),
+        "plain_LATE_11_502_blank.ipynb": blank(),
+        "zipper_12_503_work.zip": zipped({FILE: encoded(blank())}),
+        f"mended_13_504_{FILE}": b"",
+        f"anon_x7Yz1_505_{FILE}": b"",
+        "paper_14_506_scan.pdf": b"%PDF",
+    }
+    course.grade(write_zip(course.root / "canvas.zip", files))
+    course.grade(write(course.root / "mail", {"mended_13.ipynb": blank(), "mailed.ipynb": b""}))
+    return course
+
+
+def returned(course, lesson=LESSON):
+    printed = course.svmcourse("feedback", lesson, "--out", "feedback.zip")
+    with zipfile.ZipFile(course.root / "feedback.zip") as archive:
+        return printed, {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_canvas_gets_an_answer_to_each_upload_that_it_has(course):
+    printed, files = returned(course)
+    assert set(files) == {
+        "plain_11_501_feedback.ipynb",
+        "zipper_12_503_feedback.zip",
+        "mended_13_504_feedback.ipynb",
+        "anon_x7Yz1_505_feedback.ipynb",
+    }
+    with zipfile.ZipFile(io.BytesIO(files["zipper_12_503_feedback.zip"])) as inner:
+        assert "Final mark: 0 of" in json.loads(inner.read("feedback.ipynb"))["cells"][0]["source"]
+    assert b"Final mark: 0 of" in files["mended_13_504_feedback.ipynb"]
+    assert b"This is not a 0" in files["plain_11_501_feedback.ipynb"]
+    assert "did not come from Canvas: mailed." in printed and "answer: paper_14." in printed
+    assert "their feedback says so: anon_x7Yz1, plain_11." in printed
+
+
+def test_it_replaces_its_own_zip_and_never_the_download(course):
+    assert returned(course) == returned(course)
+    download = (course.root / "canvas.zip").read_bytes()
+    assert "Choose a new" in course.svmcourse("feedback", LESSON, "--out", "canvas.zip", status=1)
+    assert (course.root / "canvas.zip").read_bytes() == download
+
+
+def test_a_moodle_team_s_number_is_not_taken_for_a_participant_s(course):
+    files = {f"{team}_assignsubmission_file/a.ipynb": b"" for team in ("Team A_12", "Team B_13")}
+    download = write_zip(course.root / "moodle.zip", files)
+    course.svmcourse("grade", TEAMS, download, "--out", "teams", "--jobs", 1)
+    assert "DO NOT upload" in returned(course, TEAMS)[0]
+
+    worksheet = (
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (grade)\n"
+        "Participant 21,Student_One 7,Submitted,Team A,,20,-\n"
+        "Participant 22,Student Two,Submitted,Team A,,20,-\n"
+        "Participant 12,Student Three,No submission,Team C,,20,-\n"
+    )
+    write(course.root, {"worksheet.csv": worksheet.encode()})
+    course.svmcourse("roster", "worksheet.csv", TEAMS)
+    printed, files = returned(course, TEAMS)
+    assert {name.partition("/")[0] for name in files} == {
+        "Student One 7_21_assignsubmission_file_",
+        "Student Two_22_assignsubmission_file_",
+    }
+    assert "Team_B_13" in printed and "DO NOT" not in printed
+
+
+def test_a_format_1_course_returns_its_marks_and_comments(format1):
+    _, files = returned(format1)
+    with format1.gradebook() as book:
+        comments = [
+            comment.manual_comment
+            for notebook in book.notebook_submissions(LESSON, LESSON)
+            for comment in notebook.comments
+        ]
+    assert any(comments)
+    assert all(comment.encode() in b"".join(files.values()) for comment in filter(None, comments))

@@ -55,13 +55,20 @@ def _upgrade(options: Options) -> Iterable[str]:
 
 
 def _grade(options: Options) -> Iterable[str]:
+    from svmcourse.outputs.rerun import Rerun
+
+    paths = options.paths or []
+    rerun = Rerun(options.assignment, paths, options.out)
+    if not options.force and (unchanged := rerun.recalled()):
+        return unchanged
+
     from svmcourse.batch import grade_class
     from svmcourse.outputs.console import summary
 
     course = _course()
     name = course.find(options.assignment)
-    how = options.jobs, options.scheduler, options.force
-    return summary(grade_class(course, name, options.paths, options.out, *how))
+    how = options.jobs, options.scheduler, options.force, rerun
+    return summary(grade_class(course, name, paths, options.out, *how))
 
 
 def _roster(options: Options) -> Iterable[str]:
@@ -180,7 +187,9 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=version("svmcourse"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: Callable[[Options], Iterable[str]], purpose: str) -> Callable[..., object]:
+    def command(
+        run: Callable[[Options], Iterable[str]], purpose: str
+    ) -> Callable[..., argparse.Action]:
         subparser = commands.add_parser(
             run.__name__[1:].replace("_", "-"), help=purpose, description=purpose
         )
@@ -207,7 +216,9 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command(_grade, "grade a class and write its feedback")
     add("assignment", metavar="ASSIGNMENT")
-    add("paths", type=Path, nargs="*", metavar="PATH", help="a notebook, a folder or an LMS zip")
+    kinds = "a notebook, a folder or an LMS zip; with none, what is stored"
+    # With nargs="*", argparse would refuse a PATH that follows an option.
+    add("paths", type=Path, nargs="+", metavar="PATH", help=kinds).required = False
     add("--out", type=Path, required=True, metavar="DIR", help="for marks, feedback and report")
     add("--jobs", type=_positive(int), default=cores, metavar="N", help="default: every core")
     add("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")

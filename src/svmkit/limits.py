@@ -1,10 +1,12 @@
 """A time limit on code that runs in the notebook's own kernel."""
 
 import _thread
+import signal
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 WALL_PER_CPU_SECOND = 3  # a busy machine is no fault of the code, and `sleep` still ends
 
@@ -26,6 +28,16 @@ def time_limit(seconds: float) -> Iterator[None]:
                 expired.set()
                 _thread.interrupt_main()  # again and again, as a bare `except` may swallow one
 
+    def interrupted(number: int, frame: FrameType | None) -> None:
+        if not expired.is_set() and callable(before):
+            before(number, frame)
+        elif expired.is_set() and not done.is_set():
+            raise KeyboardInterrupt
+
+    if threading.current_thread() is not threading.main_thread():  # only that one takes signals
+        yield
+        return
+    before = signal.signal(signal.SIGINT, interrupted)  # a job in the background ignores it
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
@@ -36,3 +48,4 @@ def time_limit(seconds: float) -> Iterator[None]:
         raise TimeIsUp(f"still running after {seconds:g} s") from None
     finally:
         done.set()
+        signal.signal(signal.SIGINT, before or signal.SIG_DFL)

@@ -6,8 +6,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -22,6 +20,18 @@ from conftest import graded
 from synthetic import ROOT, source
 
 PROJECT = "10_project"
+LOOKUP = """
+class Lookup:
+    def fit(self, X, y):
+        self.fallback = make_pipeline(StandardScaler(), SVM()).fit(X, y)
+        return self
+
+    def predict(self, X):
+        return [table.get(tuple(row), guess) for row, guess in zip(X, self.fallback.predict(X))]
+
+def fit_model(X, y):
+    return Lookup().fit(X, y)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -66,19 +76,12 @@ def test_no_stone_of_the_grader_can_be_looked_up():
     assert len({tuple(trial(seed).codes) for seed in range(3)}) > 1
 
 
-def test_a_model_that_knows_every_stone_gains_nothing(solved):
+def test_a_model_that_knows_every_stone_gains_nothing():
     hidden, grades = read_stones(ROOT / "grader_tests/project/diamonds.csv")
     codes = np.unique(grades, return_inverse=True)[1]
-    table = dict(zip(map(tuple, hidden), codes))
-
-    class Lookup:
-        def __init__(self, X, y):
-            self.fallback = make_pipeline(StandardScaler(), solved["SVM"]()).fit(X, y)
-
-        def predict(self, X):
-            return [table.get(tuple(row), g) for row, g in zip(X, self.fallback.predict(X))]
-
-    student = KernelStudent(solved | {"fit_model": lambda X, y: Lookup(X, y)})
+    names = run_trusted(source(PROJECT), {"fit_model": LOOKUP})
+    names["table"] = dict(zip(map(tuple, hidden), codes))
+    student = KernelStudent(names)
     verdict = grader_tests.judge("project", student, seed=0).verdict("fit_model")
     assert (verdict.credit, verdict.mistake.name) == (0, "settings not tuned")
 

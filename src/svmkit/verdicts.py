@@ -65,15 +65,21 @@ class Verdict:
     mistake: Mistake | None = None
     picture: Picture | None = None
     drawing: str = ""  # what the student's function drew: a PNG, in base64
+    where: str = ""  # the places of a slip, in words
+    lines: tuple[str, ...] = ()  # the text of the suspect lines, likeliest first
+    slip: str = ""  # its kind, if one small edit would make the answer right
 
     @property
     def message(self) -> str:
         if self.mistake is None:
             return self.evidence or "Correct."
+        if self.where and self.mistake in (UNKNOWN, RAISED):
+            return f"{self.evidence}\n{self.where}"
         if self.mistake == UNKNOWN:
             return f"{self.evidence}\nWhat to try: {self.mistake.hint}"
         label = "Status" if self.mistake == NOT_DONE else "Likely cause"
-        return f"{self.evidence}\n{label}: {self.mistake.name}. {self.mistake.hint}"
+        cause = f"{label}: {self.mistake.name}. {self.mistake.hint}"
+        return "\n".join(filter(None, [self.evidence, cause, self.where]))
 
 
 class Failure(Exception):

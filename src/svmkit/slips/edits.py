@@ -1,0 +1,113 @@
+"""All small edits of one function that could change what a failing call does."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from svmkit.slips import expressions, kinds, statements
+from svmkit.slips.expressions import text
+from svmkit.slips.sources import Edit
+from svmkit.slips.watching import Watcher
+
+LEAST_PIECES = 3  # an operation on two quantities; less than that is a stub
+LEAVES_UNUSED = 1.2  # the extra cost of dropping the one use of a variable
+REPEATED = 0.8  # the extra cost of making the same edit wherever it applies
+
+_ON_VALUES = (
+    expressions.operators,
+    expressions.brackets,
+    expressions.constants,
+    expressions.calls,
+    expressions.indices,
+    expressions.names,
+    expressions.omissions,
+)
+_ON_TARGETS = (expressions.operators, expressions.indices, expressions.names)
+
+
+def edits_of(seen: Watcher) -> Iterator[Edit]:
+    alike: dict[tuple[Any, ...], list[Edit]] = defaultdict(list)
+    for node in (each for each in seen.source.nodes if each not in seen.source.fixed):
+        if isinstance(node, ast.expr):
+            for edit in _of_expression(node, seen):
+                yield edit
+                if edit.cost < 2.7:
+                    keyword = getattr(seen.source.parents[node], "arg", "")
+                    for extent in (None, node.lineno):
+                        alike[extent, keyword, text(node), edit.changes[node]].append(edit)
+        if isinstance(node, ast.stmt) and _may_matter(node, seen):
+            if node is not seen.source.tree:
+                yield from statements.rewritten(node, seen)
+            for field in ("body", "orelse"):
+                if getattr(node, field, None):
+                    yield from statements.moved(node, field, seen)
+            if hasattr(node, "body"):
+                yield from statements.unfinished(node, seen)
+            else:
+                yield from _exchanged(node, seen)
+    for (line, *change), same in alike.items():  # one misunderstanding, written down twice
+        if len(same) > 1 and (line is None or len(same) < len(alike[(None, *change)])):
+            changes = {node: new for edit in same for node, new in edit.changes.items()}
+            first = min(same, key=lambda edit: (edit.node.lineno, edit.node.col_offset))
+            yield Edit(first.cost + REPEATED, first.kind, first.node, changes)
+
+
+def is_small(edit: Edit, watchers: list[Watcher]) -> bool:
+    """Whether the mended answer would be the student's work, and not the edit's."""
+    own = sum(_is_piece(node) for seen in watchers for node in seen.scopes)
+    added = sum(
+        sum(map(_is_piece, ast.walk(ast.parse(f"({new})")))) - sum(map(_is_piece, ast.walk(node)))
+        for node, new in edit.changes.items()
+        if isinstance(new, str) and edit.kind in (kinds.TERM, kinds.SMALL_STEP)
+    )
+    return own >= LEAST_PIECES and 3 * added <= own and edit.kind != kinds.MISSING_STEP
+
+
+def _is_piece(node: ast.AST) -> bool:
+    """Whether it counts in the size of a formula: a quantity, an operation or a call."""
+    is_library = isinstance(node, ast.Name) and node.id == "np"
+    return isinstance(node, ast.expr) and not is_library and not isinstance(node, ast.Attribute)
+
+
+def _of_expression(node: ast.expr, seen: Watcher) -> Iterator[Edit]:
+    parent = seen.source.parents.get(node)
+    is_target = isinstance(getattr(node, "ctx", None), ast.Store)
+    if parent is None or not (seen.reached(parent) if is_target else node in seen.scopes):
+        return
+    if isinstance(parent, ast.Expr) and isinstance(node, ast.Constant):
+        return
+    if isinstance(node, ast.Tuple) and any(isinstance(each, ast.Slice) for each in node.elts):
+        return
+    known = {text(node)}
+    read = (n.id for n in ast.walk(node) if isinstance(n, ast.Name) and not is_target)
+    once = [re.compile(rf"\b{n}\b") for n in read if seen.reads[n] == 1 and n in seen.names]
+    options = (each for make in (_ON_TARGETS if is_target else _ON_VALUES) for each in make(node, seen))
+    for cost, kind, new in sorted(options, key=lambda option: option[0]):
+        if new not in known:
+            known.add(new)
+            cost += LEAVES_UNUSED * any(not name.search(new) for name in once)
+            yield Edit(cost + 0.5 * (is_target and kind == kinds.NAME), kind, node, {node: new})
+
+
+def _may_matter(node: ast.stmt, seen: Watcher) -> bool:
+    return seen.reached(node) or not any(isinstance(n, ast.expr) for n in ast.walk(node))
+
+
+def _exchanged(statement: ast.stmt, seen: Watcher) -> Iterator[Edit]:
+    """Two names, or two sibling functions, each in the other's place throughout a statement."""
+    uses: dict[str, list[Any]] = defaultdict(list)
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Name | ast.Attribute) and node in seen.scopes:
+            uses[getattr(node, "id", None) or getattr(node, "attr", "")].append(node)
+    for a, b in combinations(uses, 2):
+        are_alike = a in seen.names and seen.names[a] == seen.names.get(b)
+        if are_alike or b in expressions.siblings(a):
+            changes = {
+                node: new if isinstance(node, ast.Name) else expressions.altered(node, attr=new)
+                for old, new in ((a, b), (b, a))
+                for node in uses[old]
+            }
+            yield Edit(2.3, kinds.ORDER, statement, changes)

@@ -1,0 +1,74 @@
+"""Tells the student where a slip is, and never what would mend it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from svmkit import verdicts
+from svmkit.slips.kinds import KINDS
+from svmkit.verdicts import Mistake, Verdict
+
+LONGEST_LINE = 300
+WIDEST_SHOWN = 84  # so that a notebook need not wrap the line away from its underline
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one edit makes the answer pass."""
+
+    cost: float
+    kind: Mistake
+    function: str
+    number: int
+    line: str
+    start: int
+    end: int
+    small: bool  # the answer has the idea, and the edit does not bring it
+
+    @classmethod
+    def of(cls, told: Any) -> "Place | None":
+        """From what the student's process told, which may be anything."""
+        try:
+            number, start, end = (int(told[key]) % 10**6 for key in ("number", "start", "end"))
+            function, line = _one_line(told["function"])[:80], _one_line(told["line"])
+            kind, small = KINDS[told["kind"]], told["small"] is True
+            return cls(float(told["cost"]), kind, function, number, line, start, end, small)
+        except (LookupError, TypeError, ValueError, OverflowError):
+            return None
+
+    def shown(self) -> str:
+        indent = len(self.line) - len(self.line.lstrip())
+        skipped = indent if self.end - indent <= WIDEST_SHOWN else max(indent, self.start - 20)
+        line, start = self.line[skipped : skipped + WIDEST_SHOWN], max(self.start - skipped, 0)
+        underline = (" " * start + "^" * max(1, self.end - self.start))[: len(line)]
+        where = f" of the cell, in `{self.function}`" if self.function.isidentifier() else " of the cell"
+        return f"line {self.number}{where} ({self.kind.name})\n    {line}\n    {underline}"
+
+
+def located(verdict: Verdict, places: Sequence[Place], slip_credit: float) -> Verdict:
+    """The verdict with these places, and with the credit for a slip if it has earned that."""
+    if not places:
+        return verdict
+    first, *others = places
+    told = [f"Look at:   {first.shown()}", *(f"Or at:     {each.shown()}" for each in others)]
+    where = "in any one of these places" if others else "there"
+    told.append(f"One small change {where} makes the check pass. {first.kind.hint}")
+    earned = slip_credit if first.small else 0.0
+    if earned > verdict.credit:
+        told.append(f"An answer that is one slip from right keeps {earned:.0%} of the marks.")
+    return replace(
+        verdict,
+        credit=max(verdict.credit, earned),
+        where="\n".join(told),
+        lines=tuple(dict.fromkeys(place.line.strip() for place in places)),
+        slip=first.kind.name,
+    )
+
+
+def may_be_a_slip(verdict: Verdict) -> bool:
+    no_work = (verdicts.NOT_DONE, verdicts.TYPED_IN, verdicts.LIBRARY_DOES_THE_WORK)
+    return verdict.credit < 1 and verdict.mistake not in (*no_work, verdicts.EARLIER_EXERCISE)
+
+
+def _one_line(text: Any) -> str:
+    return "".join(each if each.isprintable() else " " for each in str(text)[:LONGEST_LINE])

@@ -1,0 +1,135 @@
+"""The check's side of the search. It trusts nothing that comes back, and alone says what passes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from svmkit.slips.places import Place
+from svmkit.student import Student
+from svmkit.verdicts import Failure, Verdict
+
+Message = dict[str, Any]
+
+# The whole budget. A step takes a microsecond or two, but no clock is read.
+CANDIDATES = 5000
+STEPS = 2_500_000
+# After a find the search goes on a little, for other places where one edit would do.
+FURTHER_CANDIDATES, FURTHER_STEPS, FURTHER_COST = 150, 100_000, 0.7
+MOST_PLACES = 3
+
+STEPS_AT_ONCE = 300_000  # in one request
+STEPS_PER_REQUEST = 200  # for the check's own work
+LEAST_CALL, MOST_CALL = 50_000, 2_000_000  # steps
+GROWTH = 40  # how far a call may outgrow the longest before it
+STUCK_SECONDS = 30.0  # for one request, which only a hang inside compiled code can use up
+PASSING_CALLS = 4  # that are watched, to tell which code only the failing call reaches
+
+
+class _Understudy(Student):
+    """The student with one edit in place, or none, whose calls end after a number of steps."""
+
+    def __init__(self, student: Student, name: str, stand_ins: Mapping[str, Any]) -> None:
+        super().__init__()
+        self._student, self._name, self._stand_ins = student, name, stand_ins
+        self._reaches: dict[str, Message] = {}
+
+    def take(self, edit: int | None, least: int) -> "_Understudy":
+        self._edit, self._limit, self.steps = edit, least, 0
+        self._calls: list[Message] = []
+        self._calls_before: dict[Failure, int] = {}
+        return self
+
+    @property
+    def calls_to_failure(self) -> list[Message]:
+        """The calls of the exercise, up to the one that led to the first shortfall."""
+        return self._calls[: self._calls_before[self.shortfalls[0]]] if self.shortfalls else []
+
+    def fall_short(self, failure: Failure) -> None:
+        super().fall_short(failure)
+        self._calls_before[failure] = len(self._calls)
+
+    def order(self, task: str, *details: Any) -> Message:
+        order = {"do": task, "with": details}
+        return self._pass_on({"action": "slips", "name": self._name, "order": order})
+
+    def request(self, request: Message, seconds: float | None) -> Message:
+        if request["action"] == "reach":  # no edit brings in a library
+            if request["name"] not in self._reaches:
+                self._reaches[request["name"]] = self._pass_on(request)
+            return self._reaches[request["name"]]
+        if request["name"] == self._name or request["action"] == "read":
+            self._calls.append(request)
+        if self.steps > 2 * STEPS:
+            return {"error": "Timeout"}
+        if self._edit is None:
+            response = self.order("run", request, self._limit)
+        else:
+            response = self.order("attempt", self._edit, request, self._limit)
+        steps = _count(response.get("steps"), otherwise=2 * STEPS)
+        self.steps += steps + STEPS_PER_REQUEST
+        self._limit = min(max(self._limit, GROWTH * steps), MOST_CALL)
+        return response
+
+    def _pass_on(self, request: Message) -> Message:
+        before, self._student.stand_ins = self._student.stand_ins, self._stand_ins
+        try:
+            return self._student.request(request, STUCK_SECONDS)
+        finally:
+            self._student.stand_ins = before
+
+
+def search(
+    student: Student,
+    name: str,
+    run: Callable[[Student], Verdict],
+    stand_ins: Mapping[str, Callable[..., Any]],
+    spared: Sequence[str],
+    hung: bool = False,
+) -> list[Place]:
+    """Where one edit lets the student pass `run`, the likeliest place first.
+
+    The `spared` functions are left alone. If the answer `hung`, its calls are cut short early.
+    """
+    understudy = _Understudy(student, name, stand_ins)
+    uses, limit = understudy.reach(name), LEAST_CALL if hung else MOST_CALL
+    understudy.order("open", [*uses["arrays"], *uses["numbers"], *uses["functions"]])
+    try:
+        run(understudy.take(None, limit))
+        if not understudy.calls_to_failure:
+            return []
+        *passing, failing = understudy.calls_to_failure
+        if "value" not in understudy.order("prepare", failing, passing[:PASSING_CALLS], spared, limit):
+            return []
+        found = _find(understudy, run, failing)
+    finally:
+        understudy.order("close")
+    return sorted(found, key=lambda place: place.cost)[:MOST_PLACES]
+
+
+def _find(understudy: _Understudy, run: Callable[[Student], Verdict], failing: Message) -> list[Place]:
+    found: list[Place] = []
+    candidates, steps, last_turn = CANDIDATES, STEPS, 1e9
+    while candidates > 0 and steps > 0:
+        allowance = candidates, min(steps, STEPS_AT_ONCE), last_turn
+        report = understudy.order("screen", *allowance).get("value")
+        if not isinstance(report, dict) or report.get("exhausted"):
+            break
+        candidates -= max(1, _count(report.get("tried"), otherwise=CANDIDATES))
+        steps -= max(STEPS_PER_REQUEST, _count(report.get("steps"), otherwise=STEPS))
+        edit, turn = report.get("edit"), report.get("turn")
+        if type(edit) is not int or type(turn) not in (int, float):
+            continue
+        passes = run(understudy.take(edit, LEAST_CALL)).credit == 1
+        steps -= understudy.steps
+        if not passes:
+            if understudy.calls_to_failure[-1:] == [failing]:
+                understudy.order("refute")
+        elif place := Place.of(understudy.order("accept", edit).get("value")):
+            if not found:
+                candidates, steps = FURTHER_CANDIDATES, FURTHER_STEPS
+                last_turn = report["turn"] + FURTHER_COST
+            found.append(place)
+    return found
+
+
+def _count(value: Any, otherwise: int) -> int:
+    return value if type(value) is int and value >= 0 else otherwise

@@ -1,0 +1,108 @@
+"""Runs a candidate for a number of steps, whatever the load, and leaves no trace of it."""
+
+import copy
+import random
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+LINE = 4  # steps for a line of the student's; a call of any Python function is one
+
+_CHANGEABLE = (np.ndarray, list, dict, set, np.random.Generator, np.random.RandomState)
+
+
+class OutOfSteps(BaseException):
+    """Not an `Exception`, so that a student's `except Exception` lets it through."""
+
+
+class Steps:
+    """Counts the steps inside its block, and ends the block at the limit."""
+
+    running: "Steps"
+
+    def __init__(self, namespace: dict[str, Any], limit: int) -> None:
+        self.taken, self._own, self.limit, self._namespace = 0, 0, limit, namespace
+        self.lines: set[tuple[str, int]] = set()
+        self.codes: dict[CodeType, None] = {}  # the student's that ran, in order
+
+    @property
+    def ran_out(self) -> bool:
+        return self.taken > self.limit
+
+    @property
+    def is_a_loop(self) -> bool:
+        """Whether the student's own lines account for much of the work."""
+        return 4 * self._own > self.taken
+
+    def __enter__(self) -> "Steps":
+        self._before, Steps.running = sys.gettrace(), self
+        sys.settrace(self._call)
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> bool:
+        sys.settrace(self._before)
+        return kind is OutOfSteps
+
+    def _call(self, frame: FrameType, event: str, argument: object) -> Any:
+        self.taken += 1
+        if frame.f_globals is self._namespace:
+            self.codes[frame.f_code] = None
+            return self._line
+        # A library is stopped only if it goes on and on, as it may be halfway through an import.
+        if self.taken > 2 * self.limit + 50_000:
+            raise OutOfSteps
+        return None
+
+    def _line(self, frame: FrameType, event: str, argument: object) -> Any:
+        self.taken += LINE
+        self._own += LINE
+        self.lines.add((frame.f_code.co_filename, frame.f_lineno))
+        if self.taken > self.limit:
+            raise OutOfSteps
+        return self._line
+
+
+@contextmanager
+def on_copies(namespace: dict[str, Any], names: Iterable[str]) -> Iterator[None]:
+    """Inside the block, what happens to these variables happens to copies."""
+    names = list(names)
+    before = {name: namespace[name] for name in names if name in namespace}
+    try:
+        for name, value in before.items():
+            if isinstance(value, _CHANGEABLE):
+                with suppress(TypeError):  # it holds something like an open file
+                    namespace[name] = copy.deepcopy(value)
+        yield
+    finally:
+        for name in names:
+            namespace.pop(name, None) if name not in before else None
+        namespace.update(before)
+
+
+@contextmanager
+def same_chance() -> Iterator[None]:
+    """Every candidate draws the same random numbers, and the student's own draws go on as before."""
+    states = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])  # noqa: NPY002
+
+
+@contextmanager
+def no_new_figures() -> Iterator[None]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    before = set(pyplot.get_fignums()) if pyplot else set()
+    try:
+        yield
+    finally:
+        if pyplot:
+            for number in set(pyplot.get_fignums()) - before:
+                pyplot.close(number)

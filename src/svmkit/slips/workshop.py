@@ -1,0 +1,202 @@
+"""The student's side of the search: makes the edits, and weeds out those that cannot help.
+
+It is never told what a call should return. Whether an edit is right is for the check to say.
+"""
+
+import heapq
+import json
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from types import FunctionType
+from typing import Any
+
+from svmkit.plain import encode
+from svmkit.slips import expressions
+from svmkit.slips.edits import edits_of, is_small
+from svmkit.slips.remembering import Remembering
+from svmkit.slips.sources import Edit, Source, script_of, sources_of
+from svmkit.slips.steps import Steps, no_new_figures, on_copies, same_chance
+from svmkit.slips.watching import WATCHER, Watcher
+
+Message = dict[str, Any]
+Serve = Callable[[Message], Message]
+
+FIRST_LIMIT = 3000  # steps for a candidate's first go; it gets more if nothing likelier is left
+LONGER = 4  # times as many steps at its next go
+LAST_LIMIT = 400_000
+STEPS_PER_NODE = 2  # for compiling
+
+# Costs on top of an edit's own.
+POSTPONED = 1.0  # for another go
+ON_THE_FAILING_LINE = -0.6  # where the exception was raised
+ONLY_WHEN_FAILING = -0.5  # for code that no passing call reached
+
+_SOLVERS = ("minimize", "linprog")
+
+
+class Workshop:
+    """Runs requests in steps. Once `prepare` has been called, it does so with an edit in place."""
+
+    current: "Workshop | None" = None
+
+    def __init__(self, namespace: dict[str, Any], serve: Serve, variables: list[str]) -> None:
+        self._namespace, self.serve, self._variables = namespace, serve, set(variables)
+        self._script: Source | None = None
+        self._remembering: dict[str, Remembering] = {}
+        self._made: tuple[int, FunctionType] | None = None
+        self._spent = 0
+
+    def run(
+        self, edited: Mapping[Source, FunctionType], request: Message, limit: int
+    ) -> tuple[Message, Steps]:
+        response: Message = {}
+        with ExitStack() as stack:
+            for source, function in edited.items():
+                stack.enter_context(source.running_as(function))
+            stack.enter_context(on_copies(self._namespace, [*self._variables, *self._remembering]))
+            self._namespace.update(self._remembering)
+            with Steps(self._namespace, limit) as steps:
+                if self._script and request["action"] == "read":
+                    try:
+                        self._namespace.update(self._script.function())
+                    except Exception:
+                        return {"error": "Exception"}, steps
+                response = self.serve(request)
+        self._spent += steps.taken
+        return ({"error": "Timeout"} if steps.ran_out else response), steps
+
+    def prepare(self, failing: Message, passing: list[Message], spared: list[str], limit: int) -> None:
+        """Make and rank the edits of what the failing call runs, except the `spared` functions."""
+        self._failing = failing
+        if failing["action"] == "read":
+            self._script = script_of(failing["name"], self._namespace)
+            self._variables |= self._script.names if self._script else set()
+        before, steps = self.run({}, failing, limit)
+        self._before, self._refuted = before, {_gist(before)}
+        sources = sources_of(list(steps.codes), self._namespace)
+        self._variables.update(*(source.names for source in sources))
+        sources = [source for source in sources if source.function.__name__ not in spared]
+        self._sources = [self._script, *sources] if self._script else sources
+        self._lines_run = steps.lines
+        self._remembering = {
+            name: Remembering(self._namespace[name], self._namespace)
+            for name in (*spared, *_SOLVERS)
+            if isinstance(self._namespace.get(name), FunctionType)
+        }
+        self._edits = self._ranked(passing, min(limit, LAST_LIMIT // LONGER))
+        self._cheap: tuple[Message, str, int] | None = None
+        if passing and steps.taken > FIRST_LIMIT:
+            response, cheap = self.run({}, passing[0], limit)
+            if 3 * cheap.taken < steps.taken:
+                self._cheap = passing[0], _gist(response), max(FIRST_LIMIT, 3 * cheap.taken)
+        first = max(FIRST_LIMIT, 0 if steps.ran_out or steps.is_a_loop else 2 * steps.taken)
+        self._queue = [(edit.cost, index, first) for index, (_, edit) in enumerate(self._edits)]
+
+    def screen(self, candidates: int, steps: int, last_turn: float) -> Message:
+        """Try edits until one gives the failing call a new result, or the allowance is spent."""
+        tried, self._spent = 0, 0
+        while self._queue and self._queue[0][0] <= last_turn:
+            if tried >= candidates or self._spent >= steps:
+                return {"tried": tried, "steps": self._spent}
+            turn, index, limit = heapq.heappop(self._queue)
+            tried += 1
+            if self._helps(turn, index, limit):
+                return {"tried": tried, "steps": self._spent, "edit": index, "turn": turn}
+        return {"tried": tried, "steps": self._spent, "exhausted": True}
+
+    def attempt(self, index: int, request: Message, limit: int) -> tuple[Message, Steps]:
+        source, edit = self._edits[index]
+        if not self._made or self._made[0] != index:
+            self._spent += STEPS_PER_NODE * len(source.nodes)
+            self._made, self._lines_with_edit = (index, source.compiled(edit.changes)), set()
+        response, steps = self.run({source: self._made[1]}, request, limit)
+        self._lines_with_edit |= steps.lines
+        return response, steps
+
+    def refute(self) -> None:
+        """The last edit's result for the failing call is wrong too, whichever edit gives it."""
+        self._refuted.add(self._result)
+
+    def accept(self, index: int) -> Message | None:
+        """Describe an edit that passed, unless it only steers round some of the student's code."""
+        source, edit = self._edits[index]
+        file = source.function.__code__.co_filename
+        changed = {
+            (file, number)
+            for node in edit.changes
+            for number in range(vars(node)["lineno"], vars(node)["end_lineno"] + 1)
+        }
+        searched = {each.function.__code__.co_filename for each in self._sources}
+        lost = {line for line in self._lines_run - self._lines_with_edit if line[0] in searched}
+        if any(source.tree.lineno < number <= (source.tree.end_lineno or 0) for _, number in lost - changed):
+            return None
+        self._queue = [
+            waiting
+            for waiting in self._queue
+            for other_source, other in [self._edits[waiting[1]]]
+            if (other_source, other.node.lineno) != (source, edit.node.lineno)
+        ]
+        heapq.heapify(self._queue)
+        about = {"cost": edit.cost, "kind": edit.kind.name, "small": is_small(edit, self._watchers)}
+        return about | source.place(edit.node)
+
+    def _helps(self, turn: float, index: int, limit: int) -> bool:
+        try:
+            if self._cheap and turn == self._edits[index][1].cost:
+                # The failing call is dear, so an edit that spoils a cheap one has to wait.
+                request, gist, enough = self._cheap
+                if _gist(self.attempt(index, request, enough)[0]) != gist:
+                    heapq.heappush(self._queue, (turn + 2 * POSTPONED, index, limit))
+                    return False
+            response, steps = self.attempt(index, self._failing, limit)
+        except Exception:  # the edit does not compile, or a default argument fails
+            return False
+        if steps.ran_out and limit < LAST_LIMIT:
+            heapq.heappush(self._queue, (turn + POSTPONED, index, limit * LONGER))
+        self._result = _gist(response)
+        return "value" in response and self._result not in self._refuted
+
+    def _ranked(self, passing: list[Message], limit: int) -> list[tuple[Source, Edit]]:
+        ranked, self._watchers = [], self._watch([self._failing], limit)
+        for seen, passed in zip(self._watchers, self._watch(passing, limit)):
+            for edit in edits_of(seen):
+                if seen.source.lines[edit.node.lineno - 1].strip() == self._before.get("line"):
+                    edit.cost += ON_THE_FAILING_LINE
+                if passed.scopes and edit.node in seen.scopes and edit.node not in passed.scopes:
+                    edit.cost += ONLY_WHEN_FAILING
+                ranked.append((seen.source, edit))
+        expressions.text.cache_clear()
+        return sorted(ranked, key=lambda each: each[1].cost)
+
+    def _watch(self, requests: list[Message], limit: int) -> list[Watcher]:
+        watchers = self._namespace[WATCHER] = [Watcher(source) for source in self._sources]
+        try:
+            watched = {seen.source: seen.watched(key) for key, seen in enumerate(watchers)}
+            for request in requests:
+                self.run(watched, request, limit)
+        finally:
+            del self._namespace[WATCHER]
+        return watchers
+
+
+def _gist(response: Message) -> str:
+    return json.dumps([response.get("value"), response.get("changed")])
+
+
+def answer(namespace: dict[str, Any], order: Message, serve: Serve) -> Message:
+    """Carry out one order of `svmkit.slips.search`."""
+    task, details = order["do"], order["with"]
+    if task == "open":
+        Workshop.current = Workshop(namespace, serve, *details)
+    if task == "close":
+        Workshop.current = None
+    if task in ("open", "close") or not (workshop := Workshop.current):  # or the process is new
+        return {"value": None}
+    workshop.serve = serve
+    with same_chance(), no_new_figures(), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if task in ("run", "attempt"):
+            response, steps = workshop.run({}, *details) if task == "run" else workshop.attempt(*details)
+            return response | {"steps": steps.taken}
+        return {"value": encode(getattr(workshop, task)(*details))}

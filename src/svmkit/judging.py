@@ -11,6 +11,8 @@ import numpy as np
 
 from svmkit import verdicts
 from svmkit.serving import MOST_SHOWN
+from svmkit.slips.places import located, may_be_a_slip
+from svmkit.slips.search import search
 from svmkit.student import Student
 from svmkit.verdicts import Failure, Mistake, Verdict
 
@@ -93,6 +95,24 @@ class Judge:
         if name not in self._verdicts:
             self._verdicts[name] = self._judge(name)
         return self._verdicts[name]
+
+    def locate(
+        self,
+        name: str,
+        verdict: Verdict,
+        stand_ins: Mapping[str, Callable[..., Any]],
+        slip_credit: float = 0.0,
+    ) -> Verdict:
+        """Add to a verdict where one small edit would make the answer pass, if there is one."""
+        if not may_be_a_slip(verdict):
+            return verdict
+
+        def run(edited: Student) -> Verdict:
+            return Judge(edited, self._checks).run(name, stand_ins)
+
+        others = [other for other in self._checks if other != name]
+        places = search(self._student, name, run, stand_ins, others, name in self._hung)
+        return located(verdict, places, slip_credit)
 
     def _judge(self, name: str) -> Verdict:
         functions = self._student.reach(name)["functions"]

@@ -53,7 +53,7 @@ class Checker:
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return
         with self._judging() as judge:
-            verdict = judge.verdict(exercise)
+            verdict = judge.locate(exercise, judge.verdict(exercise), {})
         if verdict.credit == 1:
             remark = _wrapped(f"! {exercise}: {verdict.message}")
             print(remark if judge.changed[exercise] else f"✓ {exercise} passes.")
@@ -165,6 +165,8 @@ class Checker:
 
 def _wrapped(line: str) -> str:
     """JupyterLab would break a long line in the middle of a word or a number."""
+    if line.startswith("    ") and len(line) <= 88:  # code, or its underline
+        return line
     return fill(
         line, 88, subsequent_indent=" " * 11, break_long_words=False, break_on_hyphens=False
     )

@@ -87,6 +87,10 @@ def serve(namespace: dict[str, Any], request: Message, ask: Callable[[Message], 
     name = request["name"]
     if request["action"] == "reach":
         return {"value": encode(reach(namespace, name, request["stand_ins"]))}
+    if request["action"] == "slips":
+        from svmkit.slips.workshop import answer  # which serves its candidates from here
+
+        return answer(namespace, request["order"], ask)
     if name not in namespace:
         return {"missing": name}
     originals = {other: namespace[other] for other in request["stand_ins"] if other in namespace}

@@ -36,7 +36,11 @@ SHAPES_CLASH = Mistake(
 ROWS_FOR_POINTS = Mistake(
     "rows taken for points", "X has shape (d, n): in this course a point is a column, not a row."
 )
-TOO_SLOW = Mistake("did not finish", "Look for a loop whose stopping condition is never met.")
+TOO_SLOW = Mistake(
+    "did not finish",
+    "Look for a loop whose stopping condition is never met. If it does end, it is only too slow: "
+    "look for work that is repeated, or for a loop that NumPy could do at once.",
+)
 TOO_BIG = Mistake("out of memory", "Look for an array far larger than the data.")
 ENDLESS_OUTPUT = Mistake("endless printing", "Look for a `print` inside a loop that never ends.")
 EXITED = Mistake("Python was stopped", "Remove any call to `exit`, and use `return` instead.")

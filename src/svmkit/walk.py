@@ -49,6 +49,12 @@ class Walk:
                 self._try(name, reading, stand_ins, remark)
         return {name: self._conclude(name) for name in self._checks}
 
+    def locate(self, name: str, verdict: Verdict, slip_credit: float) -> Verdict:
+        """Search for a slip, in the reading that did best."""
+        trial = self.best(name)
+        self._student.go_to(trial.reading, trial.stand_ins)
+        return self._judge.locate(name, verdict, trial.stand_ins, slip_credit)
+
     def best(self, name: str) -> Trial:
         """Of equal verdicts, the first that says more than that the answer is not there."""
         return max(

@@ -116,11 +116,15 @@ def _judge(lesson: Lesson, work: Work, result: Result) -> None:
             stand_ins |= getattr(module, "STAND_INS", {})
         walk = Walk(student, checks, stand_ins)
         verdicts = walk.verdicts()
+        lacking = {name: walk.lacking(name) for name in verdicts}
+        for name, verdict in verdicts.items():
+            if lesson.locates_slips and not lacking[name]:
+                verdicts[name] = walk.locate(name, verdict, lesson.slip_credit)
     result.notes += notes.on_statements(walk.reports)
     result.warnings = [UNPROTECTED.format(gap) for gap in student.gaps]
     for exercise in lesson.exercises:
         code = _code(exercise, work)
-        if cause := notes.lack(lesson, exercise.name, walk.lacking(exercise.name)):
+        if cause := notes.lack(lesson, exercise.name, lacking[exercise.name]):
             result.fingerprint = ""  # the instructor may install it
             result.notes.insert(0, cause)
             result.outcomes.append(_unknown(exercise, cause, code))
@@ -150,6 +154,8 @@ def _outcome(exercise: Exercise, verdict: Verdict, code: str) -> Outcome:
         _drawn(verdict.picture) if verdict.picture else "",
         attempted=verdict.mistake != NOT_DONE,
         knock_on=verdict.mistake == EARLIER_EXERCISE,
+        lines=list(verdict.lines),
+        slip=verdict.slip,
         drawing=verdict.drawing,
     )
 

@@ -50,6 +50,7 @@ class Lesson:
     seed: int
     limits: Limits
     slip_credit: float = 0.0
+    locates_slips: bool = True
     solutions: dict[str, str] = field(default_factory=dict)  # by exercise
     former_cells: list[str] = field(default_factory=list)  # stamps that old hand-outs do not carry
 

@@ -48,6 +48,11 @@ def edits_of(seen: Watcher) -> Iterator[Edit]:
                 yield from statements.unfinished(node, seen)
             else:
                 yield from _exchanged(node, seen)
+    for name, value in seen.source.settings().items():
+        uses = [n for n in seen.source.nodes if isinstance(n, ast.Name) and n.id == name]
+        for cost, kind, new in expressions.constants(value, seen):
+            if uses and name not in seen.names:
+                yield Edit(cost - 0.3, kind, value, dict.fromkeys(uses, new))
     for (line, *change), same in alike.items():  # one misunderstanding, written down twice
         if len(same) > 1 and (line is None or len(same) < len(alike[(None, *change)])):
             changes = {node: new for edit in same for node, new in edit.changes.items()}
@@ -84,7 +89,9 @@ def _of_expression(node: ast.expr, seen: Watcher) -> Iterator[Edit]:
     known = {text(node)}
     read = (n.id for n in ast.walk(node) if isinstance(n, ast.Name) and not is_target)
     once = [re.compile(rf"\b{n}\b") for n in read if seen.reads[n] == 1 and n in seen.names]
-    options = (each for make in (_ON_TARGETS if is_target else _ON_VALUES) for each in make(node, seen))
+    options = (
+        each for make in (_ON_TARGETS if is_target else _ON_VALUES) for each in make(node, seen)
+    )
     for cost, kind, new in sorted(options, key=lambda option: option[0]):
         if new not in known:
             known.add(new)

@@ -54,8 +54,8 @@ _SIBLINGS = [
     "sum mean min max, mean median average std, len sum count_nonzero, int float round, x fun",
     "append extend, hstack vstack column_stack concatenate array, repeat tile resize, size ndim",
     "where nonzero argwhere flatnonzero, sort argsort unique, diag trace, exp log, sum cumsum",
-    "predict decision_function, abs sign, range enumerate, eye ones, split array_split, add subtract",
-    "matmul multiply, copy view, shuffle permutation, axvline axhline, contour contourf, eigvals eigvalsh",
+    "predict decision_function, abs sign, range enumerate, eye ones, split array_split",
+    "matmul multiply, add subtract, shuffle permutation, axvline axhline, contour contourf",
 ]
 SIBLINGS = [group.split() for line in _SIBLINGS for group in line.split(", ")]
 _WORDS = [
@@ -123,8 +123,8 @@ def operators(node: ast.AST, seen: Watcher) -> Iterator[Option]:
             yield from ((3, kinds.CONDITION, text(kept)) for kept in values)
         case ast.Compare(left, ops, others):
             words = [part(left)]
-            for op, operand in zip(ops, others):
-                words += [SYMBOLS[type(op)], part(operand)]
+            for relation, operand in zip(ops, others):
+                words += [SYMBOLS[type(relation)], part(operand)]
             for at in range(1, len(words), 2):
                 for rank, other in enumerate(MEANT[words[at]]):
                     changed = [*words[:at], other, *words[at + 1 :]]
@@ -154,7 +154,11 @@ def brackets(node: ast.AST, seen: Watcher) -> Iterator[Option]:
         for start, end in combinations(range(0, len(words), 2), 2):
             if start == 0 or end == len(words) - 1:  # the others belong to a smaller node
                 inside = " ".join(words[start : end + 1])
-                yield 1.9, kinds.BRACKETS, " ".join([*words[:start], f"({inside})", *words[end + 1 :]])
+                yield (
+                    1.9,
+                    kinds.BRACKETS,
+                    " ".join([*words[:start], f"({inside})", *words[end + 1 :]]),
+                )
         for at in range(0, len(words), 2):
             opened = [*words[:at], words[at].removeprefix("(").removesuffix(")"), *words[at + 1 :]]
             if words[at].startswith("("):
@@ -199,11 +203,9 @@ def _is_module(node: ast.AST) -> bool:
 
 
 def constants(node: ast.AST, seen: Watcher) -> Iterator[Option]:
-    parent = seen.source.parents[node]
+    parent = seen.source.parents.get(node)
     keyword = parent.arg if isinstance(parent, ast.keyword) else None
     value: Any = node.value if isinstance(node, ast.Constant) else ...
-    if isinstance(node, ast.Name) and node.id not in seen.names:  # set in the cell, outside
-        value = seen.source.function.__globals__.get(node.id, ...)
     if isinstance(value, bool):
         yield 1.2, kinds.CONSTANT, str(not value)
     elif isinstance(value, int | float):
@@ -247,7 +249,11 @@ def calls(node: ast.AST, seen: Watcher) -> Iterator[Option]:
             yield cost, kinds.FUNCTION, _with(node, attr=other)
         if not _is_module(node) and seen[node].kind != "function":
             is_turned = node.attr == "T"
-            yield (1.2, kinds.TRANSPOSE, text(node.value)) if is_turned else (3, kinds.EXTRA_STEP, text(node.value))
+            yield (
+                (1.2, kinds.TRANSPOSE, text(node.value))
+                if is_turned
+                else (3, kinds.EXTRA_STEP, text(node.value))
+            )
     if not isinstance(node, ast.Call):
         return
     args, keywords, scope = node.args, node.keywords, seen.scopes.get(node, {})
@@ -270,8 +276,18 @@ def calls(node: ast.AST, seen: Watcher) -> Iterator[Option]:
         yield 2.6, kinds.ARGUMENT, _with(node, args=args[:at] + args[at + 1 :])
 
     def given(*more: str) -> str:
-        return _with(node, args=[*args, *map(_raw, more)]) if "=" not in more[0] else (
-            _with(node, keywords=[*keywords, *(ast.keyword(k, _raw(v)) for k, v in (m.split("=") for m in more))])
+        return (
+            _with(node, args=[*args, *map(_raw, more)])
+            if "=" not in more[0]
+            else (
+                _with(
+                    node,
+                    keywords=[
+                        *keywords,
+                        *(ast.keyword(k, _raw(v)) for k, v in (m.split("=") for m in more)),
+                    ],
+                )
+            )
         )
 
     if any(seen[inner].has(2, 3) or seen[inner].kind == "list" for inner, _ in _insides(node)):
@@ -328,27 +344,35 @@ def indices(node: ast.AST, seen: Watcher) -> Iterator[Option]:
         yield 1.2, kinds.INDEX, f"{whole}[:, {text(index)}]"
         yield 2.4, kinds.INDEX, f"{whole}[{text(index)}, {text(index)}]"
     if isinstance(index, ast.Slice):
-        for bounds in ({"lower": None}, {"upper": None}, {"lower": index.upper, "upper": index.lower}):
+        for bounds in (
+            {"lower": None},
+            {"upper": None},
+            {"lower": index.upper, "upper": index.lower},
+        ):
             yield 2, kinds.INDEX, _with(node, slice=altered(index, **bounds))
 
 
 def names(node: ast.AST, seen: Watcher) -> Iterator[Option]:
     """Another quantity in place of a name, a constant or a short expression."""
     own, scope = seen[node], seen.scopes.get(node, seen.names)
-    is_name = isinstance(node, ast.Name)
+    is_name, is_constant = isinstance(node, ast.Name), isinstance(node, ast.Constant)
     if is_name and node.id in _functions(seen) + [n for n in scope if scope[n].kind == "function"]:  # type: ignore[attr-defined]
         yield from ((2.4, kinds.FUNCTION, other) for other in _functions(seen))
     elif is_name and own.kind == "?":  # misspelt, or not set yet
-        yield from ((2.4, kinds.NAME, other) for other in ["np", f"np.{text(node)}", *_functions(seen)])
+        yield from (
+            (2.4, kinds.NAME, other) for other in ["np", f"np.{text(node)}", *_functions(seen)]
+        )
     elif own.kind in ("function", "other") and text(node) not in scope:
         return
     kind = kinds.MISSING_STEP if is_unbounded(node) else kinds.NAME
     size = len(list(ast.walk(node)))
     if size > 12 or isinstance(node, ast.Tuple):
         return
-    base = 1.7 if is_name else 2.4 if size <= 7 else 3.2
+    base = 1.7 if is_name else 2.1 if is_constant else 2.4 if size <= 7 else 3.2
     for other, sample in scope.items():
-        unlike = 0.5 * (sample.kind != own.kind) + 0.9 * (sample.shape != own.shape)
+        unlike = 0.5 * (sample.kind != own.kind and not is_constant) + 0.9 * (
+            sample.shape != own.shape
+        )
         unlike = 0.3 if own.kind == "?" or is_unbounded(node) else unlike
         akin = is_name and (other.startswith(text(node)) or text(node).startswith(other))
         yield base + unlike - 1.2 * seen.is_unused(other) - 0.3 * akin, kind, other
@@ -426,14 +450,21 @@ def omissions(node: ast.AST, seen: Watcher) -> Iterator[Option]:
     """Something left out around a value."""
     own, it, parent = seen[node], part(node), seen.source.parents[node]
     scope = seen.scopes.get(node, {})
-    if isinstance(parent, ast.Call) and parent.func is node or _is_module(node) and not isinstance(node, ast.Call | ast.BinOp | ast.Compare | ast.Subscript):
+    if (
+        isinstance(parent, ast.Call)
+        and parent.func is node
+        or _is_module(node)
+        and not isinstance(node, ast.Call | ast.BinOp | ast.Compare | ast.Subscript)
+    ):
         return
     if isinstance(node, ast.UnaryOp) and own.has(0):
         yield 2.4, kinds.CONSTANT, "0"
     if own.kind == "b" or getattr(parent, "test", None) is node:
         yield 2, kinds.CONDITION, f"~{it}" if own.shape else f"not {it}"
         if own.shape:
-            yield from ((2.5, kinds.SMALL_STEP, f"np.{f}({it})") for f in ("any", "all", "flatnonzero"))
+            yield from (
+                (2.5, kinds.SMALL_STEP, f"np.{f}({it})") for f in ("any", "all", "flatnonzero")
+            )
             yield 3, kinds.SMALL_STEP, f"np.where({it}, 1.0, -1.0)"
         for other in scope:
             if scope[other] == own:
@@ -459,6 +490,8 @@ def omissions(node: ast.AST, seen: Watcher) -> Iterator[Option]:
     in_product = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Mult)
     extra = 0.8 * in_product + 1.0 * isinstance(node, ast.Constant) + 0.5 * (own.kind == "?")
     is_index = isinstance(parent, ast.Subscript) or (own.kind == "i" and own.shape == ())
+    # A formula is more often incomplete than a bare name that is handed on.
+    extra += 0.4 * (isinstance(node, ast.Name) and isinstance(parent, ast.Call | ast.Return))
     extra += 0.8 * is_index + 1.5 * (own.kind == "b")
     for cost, kind, dimensions, form in _FINISHES:
         if own.has(*dimensions):
@@ -478,4 +511,6 @@ def omissions(node: ast.AST, seen: Watcher) -> Iterator[Option]:
         if own.kind == "i" and other in scope and sample.has(1):  # a position for what is there
             yield cost + 2.6, kinds.INDEX, f"{other}[{it}]"
         if own.has(0, 1) and other in scope and sample.has(0) and seen.is_unused(other):
-            yield from ((3, kinds.SMALL_STEP, f"np.{f}({it}, {other})") for f in ("minimum", "maximum"))
+            yield from (
+                (3, kinds.SMALL_STEP, f"np.{f}({it}, {other})") for f in ("minimum", "maximum")
+            )

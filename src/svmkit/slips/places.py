@@ -8,6 +8,7 @@ from svmkit import verdicts
 from svmkit.slips.kinds import KINDS
 from svmkit.verdicts import Mistake, Verdict
 
+MOST_LINES = 3
 LONGEST_LINE = 300
 WIDEST_SHOWN = 84  # so that a notebook need not wrap the line away from its underline
 
@@ -24,6 +25,7 @@ class Place:
     start: int
     end: int
     small: bool  # the answer has the idea, and the edit does not bring it
+    more: tuple[str, ...] = ()  # the further lines of a long expression
 
     @classmethod
     def of(cls, told: Any) -> "Place | None":
@@ -32,7 +34,8 @@ class Place:
             number, start, end = (int(told[key]) % 10**6 for key in ("number", "start", "end"))
             function, line = _one_line(told["function"])[:80], _one_line(told["line"])
             kind, small = KINDS[told["kind"]], told["small"] is True
-            return cls(float(told["cost"]), kind, function, number, line, start, end, small)
+            more = tuple(map(_one_line, told["more"][::-1][:MOST_LINES]))
+            return cls(float(told["cost"]), kind, function, number, line, start, end, small, more)
         except (LookupError, TypeError, ValueError, OverflowError):
             return None
 
@@ -41,8 +44,13 @@ class Place:
         skipped = indent if self.end - indent <= WIDEST_SHOWN else max(indent, self.start - 20)
         line, start = self.line[skipped : skipped + WIDEST_SHOWN], max(self.start - skipped, 0)
         underline = (" " * start + "^" * max(1, self.end - self.start))[: len(line)]
-        where = f" of the cell, in `{self.function}`" if self.function.isidentifier() else " of the cell"
-        return f"line {self.number}{where} ({self.kind.name})\n    {line}\n    {underline}"
+        where = (
+            f" of the cell, in `{self.function}`"
+            if self.function.isidentifier()
+            else " of the cell"
+        )
+        onwards = " onwards" * bool(self.more)
+        return f"line {self.number}{where}{onwards} ({self.kind.name})\n    {line}\n    {underline}"
 
 
 def located(verdict: Verdict, places: Sequence[Place], slip_credit: float) -> Verdict:
@@ -56,11 +64,12 @@ def located(verdict: Verdict, places: Sequence[Place], slip_credit: float) -> Ve
     earned = slip_credit if first.small else 0.0
     if earned > verdict.credit:
         told.append(f"An answer that is one slip from right keeps {earned:.0%} of the marks.")
+    lines = [*(place.line for place in places), *first.more]
     return replace(
         verdict,
         credit=max(verdict.credit, earned),
         where="\n".join(told),
-        lines=tuple(dict.fromkeys(place.line.strip() for place in places)),
+        lines=tuple(dict.fromkeys(line.strip() for line in lines))[:MOST_LINES],
         slip=first.kind.name,
     )
 

@@ -11,14 +11,14 @@ Message = dict[str, Any]
 
 # The whole budget. A step takes a microsecond or two, but no clock is read.
 CANDIDATES = 5000
-STEPS = 2_500_000
+STEPS = 2_000_000
 # After a find the search goes on a little, for other places where one edit would do.
-FURTHER_CANDIDATES, FURTHER_STEPS, FURTHER_COST = 150, 100_000, 0.7
+FURTHER_CANDIDATES, FURTHER_STEPS, FURTHER_COST = 400, 60_000, 0.7
 MOST_PLACES = 3
 
 STEPS_AT_ONCE = 300_000  # in one request
-STEPS_PER_REQUEST = 200  # for the check's own work
-LEAST_CALL, MOST_CALL = 50_000, 2_000_000  # steps
+STEPS_PER_REQUEST = 150  # for the check's own work
+LEAST_CALL, MOST_CALL = 20_000, 2_000_000  # steps
 GROWTH = 40  # how far a call may outgrow the longest before it
 STUCK_SECONDS = 30.0  # for one request, which only a hang inside compiled code can use up
 PASSING_CALLS = 4  # that are watched, to tell which code only the failing call reaches
@@ -31,9 +31,10 @@ class _Understudy(Student):
         super().__init__()
         self._student, self._name, self._stand_ins = student, name, stand_ins
         self._reaches: dict[str, Message] = {}
+        self.failing: Message | None = None
 
     def take(self, edit: int | None, least: int) -> "_Understudy":
-        self._edit, self._limit, self.steps = edit, least, 0
+        self._edit, self._limit, self.steps = edit, min(least, MOST_CALL), 0
         self._calls: list[Message] = []
         self._calls_before: dict[Failure, int] = {}
         return self
@@ -66,7 +67,9 @@ class _Understudy(Student):
             response = self.order("attempt", self._edit, request, self._limit)
         steps = _count(response.get("steps"), otherwise=2 * STEPS)
         self.steps += steps + STEPS_PER_REQUEST
-        self._limit = min(max(self._limit, GROWTH * steps), MOST_CALL)
+        past_the_worst = request == self.failing  # few edits get further, and they can have more
+        limits = self._limit, GROWTH * steps, GROWTH * LEAST_CALL * past_the_worst // 4
+        self._limit = min(max(limits), MOST_CALL)
         return response
 
     def _pass_on(self, request: Message) -> Message:
@@ -90,22 +93,25 @@ def search(
     The `spared` functions are left alone. If the answer `hung`, its calls are cut short early.
     """
     understudy = _Understudy(student, name, stand_ins)
-    uses, limit = understudy.reach(name), LEAST_CALL if hung else MOST_CALL
+    uses, limit = understudy.reach(name), 5 * LEAST_CALL if hung else MOST_CALL
     understudy.order("open", [*uses["arrays"], *uses["numbers"], *uses["functions"]])
     try:
         run(understudy.take(None, limit))
         if not understudy.calls_to_failure:
             return []
         *passing, failing = understudy.calls_to_failure
-        if "value" not in understudy.order("prepare", failing, passing[:PASSING_CALLS], spared, limit):
+        understudy.failing = failing
+        if "value" not in understudy.order(
+            "prepare", failing, passing[:PASSING_CALLS], spared, limit
+        ):
             return []
-        found = _find(understudy, run, failing)
+        found = _find(understudy, run)
     finally:
         understudy.order("close")
     return sorted(found, key=lambda place: place.cost)[:MOST_PLACES]
 
 
-def _find(understudy: _Understudy, run: Callable[[Student], Verdict], failing: Message) -> list[Place]:
+def _find(understudy: _Understudy, run: Callable[[Student], Verdict]) -> list[Place]:
     found: list[Place] = []
     candidates, steps, last_turn = CANDIDATES, STEPS, 1e9
     while candidates > 0 and steps > 0:
@@ -118,10 +124,11 @@ def _find(understudy: _Understudy, run: Callable[[Student], Verdict], failing: M
         edit, turn = report.get("edit"), report.get("turn")
         if type(edit) is not int or type(turn) not in (int, float):
             continue
-        passes = run(understudy.take(edit, LEAST_CALL)).credit == 1
+        least = max(LEAST_CALL, 2 * _count(report.get("limit"), otherwise=0))
+        passes = run(understudy.take(edit, least)).credit == 1
         steps -= understudy.steps
         if not passes:
-            if understudy.calls_to_failure[-1:] == [failing]:
+            if understudy.calls_to_failure[-1:] == [understudy.failing]:
                 understudy.order("refute")
         elif place := Place.of(understudy.order("accept", edit).get("value")):
             if not found:

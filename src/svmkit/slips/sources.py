@@ -30,18 +30,36 @@ class Edit:
 class Source:
     """One function that a cell defines, with all that is nested in it."""
 
-    def __init__(self, function: FunctionType, tree: ast.FunctionDef | ast.Lambda, fixed: ast.AST | None = None) -> None:
+    def __init__(
+        self,
+        function: FunctionType,
+        tree: ast.FunctionDef | ast.Lambda,
+        fixed: ast.AST | None = None,
+    ) -> None:
         self.function, self.tree = function, tree
         self.fixed = set(ast.walk(fixed)) if fixed else set()  # nodes that are not the student's
         self.lines = linecache.getlines(function.__code__.co_filename)
         self.nodes = list(ast.walk(tree))
         self.names = {node.id for node in self.nodes if isinstance(node, ast.Name)}
-        self.parents = {
-            child: node for node in self.nodes for child in ast.iter_child_nodes(node)
-        }
+        self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
         for node in self.nodes:  # a bare `except` would swallow the end of the step budget
             if isinstance(node, ast.ExceptHandler) and node.type is None:
                 node.type = _placed(ast.Name("Exception", ast.Load()), node)
+
+    @property
+    def has_open_loop(self) -> bool:
+        """Whether how long a loop runs depends on what it computes."""
+        inside = (n for loop in self.nodes if isinstance(loop, ast.For) for n in ast.walk(loop))
+        has_exit = any(isinstance(node, ast.Break | ast.Return) for node in inside)
+        return has_exit or any(isinstance(node, ast.While) for node in self.nodes)
+
+    def settings(self) -> dict[str, ast.expr]:
+        """The numbers that the function's cell sets outside it, such as a threshold."""
+        return {
+            ast.unparse(node.targets[0]): node.value
+            for node in ast.parse("".join(self.lines)).body
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+        }
 
     def compiled(self, changes: Changes) -> FunctionType:
         """The function with these changes made."""
@@ -81,6 +99,7 @@ class Source:
             "function": self.function.__name__,
             "number": node.lineno,
             "line": line.decode(),
+            "more": self.lines[node.lineno : node.end_lineno] * isinstance(node, ast.expr),
             "start": len(line[: node.col_offset].decode()),
             "end": len(line[:end].decode()),
         }

@@ -6,7 +6,7 @@ from typing import Any
 
 from svmkit.slips import kinds
 from svmkit.slips.expressions import MEANT, SYMBOLS, altered, part, text
-from svmkit.slips.sources import Edit
+from svmkit.slips.sources import Changes, Edit
 from svmkit.slips.watching import Watcher
 
 _LOOPS = (ast.For, ast.While)
@@ -61,7 +61,12 @@ def rewritten(node: ast.stmt, seen: Watcher) -> Iterator[Edit]:
         case ast.Return():
             yield from (edit(2.8, kinds.FLOW, other) for other in ("break", "continue"))
         case ast.If(test, body, orelse):
-            yield Edit(2.6, kinds.FLOW, test, {node: [ast.copy_location(ast.While(test, body, orelse), node)]})
+            yield Edit(
+                2.6,
+                kinds.FLOW,
+                test,
+                {node: [ast.copy_location(ast.While(test, body, orelse), node)]},
+            )
             yield Edit(3, kinds.CONDITION, test, {node: body})
             if orelse:  # `elif` for `if`, or an `else` around what always has to happen
                 alone = altered(node, orelse=[])
@@ -80,7 +85,9 @@ def moved(owner: Any, field: str, seen: Watcher) -> Iterator[Edit]:
             gone: dict[Any, Any] = dict.fromkeys(rest, ())
             for depth, outer in enumerate(_around(owner, seen)):
                 cost = 1.1 + 0.7 * depth
-                yield Edit(cost + 0.4 * (len(rest) > 1), kinds.PLACE, node, gone | {outer: [outer, *rest]})
+                yield Edit(
+                    cost + 0.4 * (len(rest) > 1), kinds.PLACE, node, gone | {outer: [outer, *rest]}
+                )
                 yield Edit(cost + 0.5, kinds.PLACE, node, {node: [], outer: [node, outer]})
                 if len(rest) > 1:
                     yield Edit(cost + 1.2, kinds.PLACE, node, {node: [], outer: [outer, node]})
@@ -101,11 +108,11 @@ def moved(owner: Any, field: str, seen: Watcher) -> Iterator[Edit]:
         if isinstance(node, ast.Assign):
             yield from _into_loops(node, rest, seen)
         if isinstance(node, ast.If) and node.orelse and isinstance(owner, _LOOPS):
-            after = {node: [altered(node, orelse=[])], owner: [owner, *node.orelse]}
+            after: Changes = {node: [altered(node, orelse=[])], owner: [owner, *node.orelse]}
             yield Edit(2, kinds.PLACE, node.orelse[0], after)
 
 
-def _around(owner: ast.AST, seen: Watcher) -> Iterator[ast.AST]:
+def _around(owner: ast.AST, seen: Watcher) -> Iterator[ast.stmt]:
     while isinstance(owner, _BLOCKS):
         yield owner
         owner = seen.source.parents[owner]

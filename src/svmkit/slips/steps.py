@@ -10,8 +10,6 @@ from typing import Any
 
 import numpy as np
 
-LINE = 4  # steps for a line of the student's; a call of any Python function is one
-
 _CHANGEABLE = (np.ndarray, list, dict, set, np.random.Generator, np.random.RandomState)
 
 
@@ -20,23 +18,18 @@ class OutOfSteps(BaseException):
 
 
 class Steps:
-    """Counts the steps inside its block, and ends the block at the limit."""
+    """Ends its block at a limit. A step is a line of the student's, or any call of Python code."""
 
     running: "Steps"
 
     def __init__(self, namespace: dict[str, Any], limit: int) -> None:
-        self.taken, self._own, self.limit, self._namespace = 0, 0, limit, namespace
+        self.taken, self.limit, self._namespace = 0, limit, namespace
         self.lines: set[tuple[str, int]] = set()
         self.codes: dict[CodeType, None] = {}  # the student's that ran, in order
 
     @property
     def ran_out(self) -> bool:
         return self.taken > self.limit
-
-    @property
-    def is_a_loop(self) -> bool:
-        """Whether the student's own lines account for much of the work."""
-        return 4 * self._own > self.taken
 
     def __enter__(self) -> "Steps":
         self._before, Steps.running = sys.gettrace(), self
@@ -58,8 +51,7 @@ class Steps:
         return None
 
     def _line(self, frame: FrameType, event: str, argument: object) -> Any:
-        self.taken += LINE
-        self._own += LINE
+        self.taken += 1
         self.lines.add((frame.f_code.co_filename, frame.f_lineno))
         if self.taken > self.limit:
             raise OutOfSteps
@@ -85,7 +77,7 @@ def on_copies(namespace: dict[str, Any], names: Iterable[str]) -> Iterator[None]
 
 @contextmanager
 def same_chance() -> Iterator[None]:
-    """Every candidate draws the same random numbers, and the student's own draws go on as before."""
+    """Every candidate draws the same random numbers, and the student's own go on as before."""
     states = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002

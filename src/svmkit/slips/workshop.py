@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any
 
 from svmkit.plain import encode
+from svmkit.serving import Message, serve
 from svmkit.slips import expressions
 from svmkit.slips.edits import edits_of, is_small
 from svmkit.slips.remembering import Remembering
@@ -19,16 +20,17 @@ from svmkit.slips.sources import Edit, Source, script_of, sources_of
 from svmkit.slips.steps import Steps, no_new_figures, on_copies, same_chance
 from svmkit.slips.watching import WATCHER, Watcher
 
-Message = dict[str, Any]
-Serve = Callable[[Message], Message]
+Ask = Callable[[Message], Any]
 
-FIRST_LIMIT = 3000  # steps for a candidate's first go; it gets more if nothing likelier is left
+# Steps for a candidate's first go. It gets more if nothing likelier is left.
+FIRST_LIMIT, WITH_A_SOLVER, WITH_FIXED_WORK = 800, 4000, 30_000
 LONGER = 4  # times as many steps at its next go
 LAST_LIMIT = 400_000
-STEPS_PER_NODE = 2  # for compiling
+STEPS_PER_NODE = 1  # for compiling
+STEPS_PER_STAND_IN = 200
 
 # Costs on top of an edit's own.
-POSTPONED = 1.0  # for another go
+POSTPONED = 2.0  # for another go
 ON_THE_FAILING_LINE = -0.6  # where the exception was raised
 ONLY_WHEN_FAILING = -0.5  # for code that no passing call reached
 
@@ -40,8 +42,9 @@ class Workshop:
 
     current: "Workshop | None" = None
 
-    def __init__(self, namespace: dict[str, Any], serve: Serve, variables: list[str]) -> None:
-        self._namespace, self.serve, self._variables = namespace, serve, set(variables)
+    def __init__(self, namespace: dict[str, Any], ask: Ask, variables: list[str]) -> None:
+        self._namespace, self.ask, self._variables = namespace, ask, set(variables)
+        self._answers: dict[str, Any] = {}
         self._script: Source | None = None
         self._remembering: dict[str, Remembering] = {}
         self._made: tuple[int, FunctionType] | None = None
@@ -62,11 +65,13 @@ class Workshop:
                         self._namespace.update(self._script.function())
                     except Exception:
                         return {"error": "Exception"}, steps
-                response = self.serve(request)
+                response = serve(self._namespace, request, self._ask_once)
         self._spent += steps.taken
         return ({"error": "Timeout"} if steps.ran_out else response), steps
 
-    def prepare(self, failing: Message, passing: list[Message], spared: list[str], limit: int) -> None:
+    def prepare(
+        self, failing: Message, passing: list[Message], spared: list[str], limit: int
+    ) -> None:
         """Make and rank the edits of what the failing call runs, except the `spared` functions."""
         self._failing = failing
         if failing["action"] == "read":
@@ -84,13 +89,14 @@ class Workshop:
             for name in (*spared, *_SOLVERS)
             if isinstance(self._namespace.get(name), FunctionType)
         }
-        self._edits = self._ranked(passing, min(limit, LAST_LIMIT // LONGER))
+        first = self._first_limit(steps, bool(passing))
+        self._edits = self._ranked(passing, first * LONGER)
         self._cheap: tuple[Message, str, int] | None = None
         if passing and steps.taken > FIRST_LIMIT:
             response, cheap = self.run({}, passing[0], limit)
+            first = max(first, 2 * cheap.taken)
             if 3 * cheap.taken < steps.taken:
                 self._cheap = passing[0], _gist(response), max(FIRST_LIMIT, 3 * cheap.taken)
-        first = max(FIRST_LIMIT, 0 if steps.ran_out or steps.is_a_loop else 2 * steps.taken)
         self._queue = [(edit.cost, index, first) for index, (_, edit) in enumerate(self._edits)]
 
     def screen(self, candidates: int, steps: int, last_turn: float) -> Message:
@@ -102,7 +108,13 @@ class Workshop:
             turn, index, limit = heapq.heappop(self._queue)
             tried += 1
             if self._helps(turn, index, limit):
-                return {"tried": tried, "steps": self._spent, "edit": index, "turn": turn}
+                return {
+                    "tried": tried,
+                    "steps": self._spent,
+                    "edit": index,
+                    "turn": turn,
+                    "limit": limit,
+                }
         return {"tried": tried, "steps": self._spent, "exhausted": True}
 
     def attempt(self, index: int, request: Message, limit: int) -> tuple[Message, Steps]:
@@ -129,7 +141,10 @@ class Workshop:
         }
         searched = {each.function.__code__.co_filename for each in self._sources}
         lost = {line for line in self._lines_run - self._lines_with_edit if line[0] in searched}
-        if any(source.tree.lineno < number <= (source.tree.end_lineno or 0) for _, number in lost - changed):
+        if any(
+            source.tree.lineno < number <= (source.tree.end_lineno or 0)
+            for _, number in lost - changed
+        ):
             return None
         self._queue = [
             waiting
@@ -141,13 +156,28 @@ class Workshop:
         about = {"cost": edit.cost, "kind": edit.kind.name, "small": is_small(edit, self._watchers)}
         return about | source.place(edit.node)
 
+    def _first_limit(self, failing: Steps, works_at_times: bool) -> int:
+        """Where wrong code can go on and on, the right edit is probably a quick one."""
+        as_before = 0 if failing.ran_out else 2 * failing.taken
+        solves = any(source.names.intersection(_SOLVERS) for source in self._sources)
+        if not solves and not any(source.has_open_loop for source in self._sources):
+            return max(as_before, WITH_FIXED_WORK)
+        least = WITH_A_SOLVER if solves else FIRST_LIMIT
+        return max(least, min(as_before, WITH_FIXED_WORK) * (solves and works_at_times))
+
+    def _ask_once(self, question: Message) -> Any:
+        if (key := json.dumps(question)) not in self._answers:
+            Steps.running.taken += STEPS_PER_STAND_IN
+            self._answers[key] = self.ask(question)
+        return self._answers[key]
+
     def _helps(self, turn: float, index: int, limit: int) -> bool:
         try:
             if self._cheap and turn == self._edits[index][1].cost:
                 # The failing call is dear, so an edit that spoils a cheap one has to wait.
                 request, gist, enough = self._cheap
                 if _gist(self.attempt(index, request, enough)[0]) != gist:
-                    heapq.heappush(self._queue, (turn + 2 * POSTPONED, index, limit))
+                    heapq.heappush(self._queue, (turn + POSTPONED, index, limit))
                     return False
             response, steps = self.attempt(index, self._failing, limit)
         except Exception:  # the edit does not compile, or a default argument fails
@@ -184,19 +214,21 @@ def _gist(response: Message) -> str:
     return json.dumps([response.get("value"), response.get("changed")])
 
 
-def answer(namespace: dict[str, Any], order: Message, serve: Serve) -> Message:
+def answer(namespace: dict[str, Any], order: Message, ask: Ask) -> Message:
     """Carry out one order of `svmkit.slips.search`."""
     task, details = order["do"], order["with"]
     if task == "open":
-        Workshop.current = Workshop(namespace, serve, *details)
+        Workshop.current = Workshop(namespace, ask, *details)
     if task == "close":
         Workshop.current = None
     if task in ("open", "close") or not (workshop := Workshop.current):  # or the process is new
         return {"value": None}
-    workshop.serve = serve
+    workshop.ask = ask
     with same_chance(), no_new_figures(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if task in ("run", "attempt"):
-            response, steps = workshop.run({}, *details) if task == "run" else workshop.attempt(*details)
+            response, steps = (
+                workshop.run({}, *details) if task == "run" else workshop.attempt(*details)
+            )
             return response | {"steps": steps.taken}
         return {"value": encode(getattr(workshop, task)(*details))}

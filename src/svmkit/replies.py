@@ -1,5 +1,6 @@
 """A value that came back from a student, with the means to test it and to explain a failure."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from svmkit.differences import difference
 from svmkit.plain import Opaque
 from svmkit.verdicts import (
     NO_RETURN,
@@ -45,9 +47,30 @@ def brief(value: Any) -> str:
     return repr(value.item() if isinstance(value, np.generic) else value)[:200]
 
 
+def exact(value: Any) -> str:
+    """Write a value as code that gives it again."""
+    if isinstance(value, np.ndarray):
+        if value.size > LARGEST_SHOWN:
+            return f"<an array of shape {value.shape}, too large to show>"
+        entries = re.sub(r"(\d\.)0\b", r"\1", exact(value.tolist()))
+        return f"np.array({entries})" if value.size else f"np.empty({value.shape})"
+    if isinstance(value, list | tuple):
+        if len(value) > LARGEST_SHOWN:
+            return f"<a {type(value).__name__} of {len(value)} items, too large to show>"
+        items = ", ".join(map(exact, value))
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{exact(key)}: {exact(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, float | np.floating):
+        return repr(float(value) + 0.0).replace("inf", "np.inf").replace("nan", "np.nan")
+    return repr(value.item() if isinstance(value, np.generic) else value)
+
+
 def describe_call(name: str, arguments: Mapping[str, Any]) -> str:
-    listed = ", ".join(f"{key}={brief(value)}" for key, value in arguments.items())
-    return f"Called:    {name}({listed})"
+    """A call to paste into a cell. It goes by position, as a student may rename the parameters."""
+    # No line break may fall inside the comment.
+    names = f"# {', '.join(arguments)}".replace(" ", "\N{NO-BREAK SPACE}") if arguments else ""
+    return f"Called:    {name}({', '.join(map(exact, arguments.values()))})  {names}".rstrip()
 
 
 def close(value: ArrayLike, expected: ArrayLike, tol: float = 1e-6) -> bool:
@@ -129,17 +152,24 @@ class Reply:
         wanted = np.asarray(expected, float)
         found = self.numbers().squeeze()
         should = f"{self.label} should be {brief(wanted)}" + (f", {because}" if because else "")
-        if not close(found, wanted.squeeze(), tol):
-            for mistake, lookalike in (lookalikes or {}).items():
-                for form in lookalike.forms if isinstance(lookalike, AnyOf) else [lookalike]:
-                    self.require(not close(found, np.squeeze(form), tol), should, mistake)
-        found = self.array(wanted.shape)
-        if not close(found, wanted, tol):
-            if wanted.size > LARGEST_SHOWN:
-                worst = np.unravel_index(np.abs(found - wanted).argmax(), wanted.shape)
-                should += f": entry {brief(list(worst))} should be {brief(wanted[worst])}"
-                should += f", not {brief(found[worst])}"
-            raise self.failure(should)
+        if close(found, wanted.squeeze(), tol):
+            return
+        cause = next(
+            (
+                mistake
+                for mistake, lookalike in (lookalikes or {}).items()
+                for form in (lookalike.forms if isinstance(lookalike, AnyOf) else [lookalike])
+                if close(found, np.squeeze(form), tol)
+            ),
+            UNKNOWN,
+        )
+        if cause == UNKNOWN or found.shape == wanted.squeeze().shape:
+            how = difference(self.array(wanted.shape), wanted, tol)
+        else:
+            how = f"its shape is {found.shape}, and should be {wanted.shape}"
+        failure = self.failure(should, cause)
+        failure.verdict = replace(failure.verdict, difference=how, by_resemblance=True)
+        raise failure
 
     def _wrong_type(self, should: str) -> Failure:
         if self.value is None and self.label == "the result":

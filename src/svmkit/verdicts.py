@@ -69,6 +69,8 @@ class Verdict:
     mistake: Mistake | None = None
     picture: Picture | None = None
     drawing: str = ""  # what the student's function drew: a PNG, in base64
+    difference: str = ""  # between the result and the right one, in words
+    by_resemblance: bool = False  # the mistake is named only for the value that came back
     where: str = ""  # the places of a slip, in words
     lines: tuple[str, ...] = ()  # the text of the suspect lines, likeliest first
     slip: str = ""  # its kind, if one small edit would make the answer right
@@ -77,13 +79,14 @@ class Verdict:
     def message(self) -> str:
         if self.mistake is None:
             return self.evidence or "Correct."
-        if self.where and self.mistake in (UNKNOWN, RAISED):
-            return f"{self.evidence}\n{self.where}"
-        if self.mistake == UNKNOWN:
-            return f"{self.evidence}\nWhat to try: {self.mistake.hint}"
         label = "Status" if self.mistake == NOT_DONE else "Likely cause"
         cause = f"{label}: {self.mistake.name}. {self.mistake.hint}"
-        return "\n".join(filter(None, [self.evidence, cause, self.where]))
+        if self.mistake == UNKNOWN:
+            cause = f"What to try: {self.mistake.hint}"
+        if self.where and self.mistake in (UNKNOWN, RAISED):  # the place says more
+            cause = ""
+        differs = self.difference and f"Differs:   {self.difference}"
+        return "\n".join(filter(None, [self.evidence, differs, cause, self.where]))
 
 
 class Failure(Exception):

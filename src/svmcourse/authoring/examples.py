@@ -29,7 +29,8 @@ def surprises_of(lesson: Lesson, answer: Answer) -> Iterator[str]:
     limits = replace(lesson.limits, seconds=min(lesson.limits.seconds, PATIENCE))
     notebook = filled(lesson.release, lesson.solutions | answer.cells)
     upload = Upload(f"{lesson.name}.ipynb", json.dumps(notebook).encode())
-    yield from _compare(answer, grade(replace(lesson, limits=limits, locates_slips=False), [upload])[0])
+    lesson = replace(lesson, limits=limits, locates_slips=False)
+    yield from _compare(answer, grade(lesson, [upload])[0])
 
 
 def _compare(answer: Answer, result: Result) -> Iterator[str]:

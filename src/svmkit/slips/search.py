@@ -23,6 +23,9 @@ GROWTH = 40  # how far a call may outgrow the longest before it
 STUCK_SECONDS = 30.0  # for one request, which only a hang inside compiled code can use up
 PASSING_CALLS = 4  # that are watched, to tell which code only the failing call reaches
 
+# A check meets stranger results here than any student gives it.
+_CHECK_IS_BAFFLED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
 
 class _Understudy(Student):
     """The student with one edit in place, or none, whose calls end after a number of steps."""
@@ -125,7 +128,10 @@ def _find(understudy: _Understudy, run: Callable[[Student], Verdict]) -> list[Pl
         if type(edit) is not int or type(turn) not in (int, float):
             continue
         least = max(LEAST_CALL, 2 * _count(report.get("limit"), otherwise=0))
-        passes = run(understudy.take(edit, least)).credit == 1
+        try:
+            passes = run(understudy.take(edit, least)).credit == 1
+        except _CHECK_IS_BAFFLED:
+            passes = False
         steps -= understudy.steps
         if not passes:
             if understudy.calls_to_failure[-1:] == [understudy.failing]:

@@ -61,17 +61,19 @@ class Steps:
 @contextmanager
 def on_copies(namespace: dict[str, Any], names: Iterable[str]) -> Iterator[None]:
     """Inside the block, what happens to these variables happens to copies."""
-    names = list(names)
+    names = set(names)
     before = {name: namespace[name] for name in names if name in namespace}
     try:
         for name, value in before.items():
-            if isinstance(value, _CHANGEABLE):
+            if isinstance(value, _CHANGEABLE) or type(value).__module__ == namespace.get(
+                "__name__"
+            ):
                 with suppress(TypeError):  # it holds something like an open file
                     namespace[name] = copy.deepcopy(value)
         yield
     finally:
-        for name in names:
-            namespace.pop(name, None) if name not in before else None
+        for name in names - before.keys():
+            namespace.pop(name, None)
         namespace.update(before)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 import sys
 from collections import Counter
 from dataclasses import dataclass
@@ -43,8 +44,13 @@ class Sample:
 
 
 class Watcher:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, exercises: list[str]) -> None:
         self.source = source
+        # Only these may take another's place: any other might do anything, such as write a file.
+        beside = re.findall(r"(?m)^def (\w+)", "".join(source.lines))
+        self.functions = [
+            name for name in (*exercises, *beside) if name != source.function.__name__
+        ]
         self.scopes: dict[ast.AST, dict[str, Sample]] = {}  # for each expression that was reached
         self.samples: dict[ast.AST, Sample] = {}
         self.names: dict[str, Sample] = {}

@@ -13,8 +13,8 @@ from typing import Any
 
 from svmkit.plain import encode
 from svmkit.serving import Message, serve
-from svmkit.slips import expressions
 from svmkit.slips.edits import edits_of, is_small
+from svmkit.slips.edits.syntax import text
 from svmkit.slips.remembering import Remembering
 from svmkit.slips.sources import Edit, Source, script_of, sources_of
 from svmkit.slips.steps import Steps, no_new_figures, on_copies, same_chance
@@ -43,12 +43,16 @@ class Workshop:
     current: "Workshop | None" = None
 
     def __init__(self, namespace: dict[str, Any], ask: Ask, variables: list[str]) -> None:
-        self._namespace, self.ask, self._variables = namespace, ask, set(variables)
+        self._namespace, self.ask, self._variables = (
+            namespace,
+            ask,
+            {*variables, "__warningregistry__"},
+        )
         self._answers: dict[str, Any] = {}
         self._script: Source | None = None
         self._remembering: dict[str, Remembering] = {}
         self._made: tuple[int, FunctionType] | None = None
-        self._spent = 0
+        self._spent, self._result = 0, ""
 
     def run(
         self, edited: Mapping[Source, FunctionType], request: Message, limit: int
@@ -73,7 +77,7 @@ class Workshop:
         self, failing: Message, passing: list[Message], spared: list[str], limit: int
     ) -> None:
         """Make and rank the edits of what the failing call runs, except the `spared` functions."""
-        self._failing = failing
+        self._failing, self._spared = failing, spared
         if failing["action"] == "read":
             self._script = script_of(failing["name"], self._namespace)
             self._variables |= self._script.names if self._script else set()
@@ -153,7 +157,11 @@ class Workshop:
             if (other_source, other.node.lineno) != (source, edit.node.lineno)
         ]
         heapq.heapify(self._queue)
-        about = {"cost": edit.cost, "kind": edit.kind.name, "small": is_small(edit, self._watchers)}
+        about = {
+            "cost": edit.cost,
+            "kind": edit.kind.name,
+            "small": is_small(edit, source, self._watchers),
+        }
         return about | source.place(edit.node)
 
     def _first_limit(self, failing: Steps, works_at_times: bool) -> int:
@@ -196,11 +204,13 @@ class Workshop:
                 if passed.scopes and edit.node in seen.scopes and edit.node not in passed.scopes:
                     edit.cost += ONLY_WHEN_FAILING
                 ranked.append((seen.source, edit))
-        expressions.text.cache_clear()
+        text.cache_clear()
         return sorted(ranked, key=lambda each: each[1].cost)
 
     def _watch(self, requests: list[Message], limit: int) -> list[Watcher]:
-        watchers = self._namespace[WATCHER] = [Watcher(source) for source in self._sources]
+        watchers = self._namespace[WATCHER] = [
+            Watcher(source, self._spared) for source in self._sources
+        ]
         try:
             watched = {seen.source: seen.watched(key) for key, seen in enumerate(watchers)}
             for request in requests:

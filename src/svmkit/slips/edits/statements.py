@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from svmkit.slips import kinds
-from svmkit.slips.expressions import MEANT, SYMBOLS, altered, part, text
+from svmkit.slips.edits.operators import MEANT
+from svmkit.slips.edits.syntax import SYMBOLS, altered, part, text
 from svmkit.slips.sources import Changes, Edit
 from svmkit.slips.watching import Watcher
 

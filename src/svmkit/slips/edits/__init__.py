@@ -1,4 +1,7 @@
-"""All small edits of one function that could change what a failing call does."""
+"""All small edits of one function that could change what a failing call does.
+
+Each has a cost, which is the lower the more often students slip that way.
+"""
 
 import ast
 import re
@@ -7,25 +10,30 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from svmkit.slips import expressions, kinds, statements
-from svmkit.slips.expressions import text
-from svmkit.slips.sources import Edit
+from svmkit.slips import kinds
+from svmkit.slips.edits import calls, omissions, operands, operators, statements
+from svmkit.slips.edits.syntax import altered, text
+from svmkit.slips.sources import Edit, Source
 from svmkit.slips.watching import Watcher
 
 LEAST_PIECES = 3  # an operation on two quantities; less than that is a stub
+# How much an edit may add, as a share of the student's own pieces, and still mend only a slip.
+MOST_ADDED = {kinds.FACTOR: 2 / 3, kinds.TERM: 1 / 3, kinds.SMALL_STEP: 1 / 3}
 LEAVES_UNUSED = 1.2  # the extra cost of dropping the one use of a variable
 REPEATED = 0.8  # the extra cost of making the same edit wherever it applies
 
 _ON_VALUES = (
-    expressions.operators,
-    expressions.brackets,
-    expressions.constants,
-    expressions.calls,
-    expressions.indices,
-    expressions.names,
-    expressions.omissions,
+    operators.operators,
+    operators.brackets,
+    operands.constants,
+    calls.attributes,
+    calls.calls,
+    calls.left_out_arguments,
+    operands.indices,
+    operands.names,
+    omissions.omissions,
 )
-_ON_TARGETS = (expressions.operators, expressions.indices, expressions.names)
+_ON_TARGETS = (operators.operators, operands.indices, operands.names)
 
 
 def edits_of(seen: Watcher) -> Iterator[Edit]:
@@ -50,7 +58,7 @@ def edits_of(seen: Watcher) -> Iterator[Edit]:
                 yield from _exchanged(node, seen)
     for name, value in seen.source.settings().items():
         uses = [n for n in seen.source.nodes if isinstance(n, ast.Name) and n.id == name]
-        for cost, kind, new in expressions.constants(value, seen):
+        for cost, kind, new in operands.constants(value, seen):
             if uses and name not in seen.names:
                 yield Edit(cost - 0.3, kind, value, dict.fromkeys(uses, new))
     for (line, *change), same in alike.items():  # one misunderstanding, written down twice
@@ -60,15 +68,25 @@ def edits_of(seen: Watcher) -> Iterator[Edit]:
             yield Edit(first.cost + REPEATED, first.kind, first.node, changes)
 
 
-def is_small(edit: Edit, watchers: list[Watcher]) -> bool:
+def is_small(edit: Edit, source: Source, watchers: list[Watcher]) -> bool:
     """Whether the mended answer would be the student's work, and not the edit's."""
     own = sum(_is_piece(node) for seen in watchers for node in seen.scopes)
     added = sum(
         sum(map(_is_piece, ast.walk(ast.parse(f"({new})")))) - sum(map(_is_piece, ast.walk(node)))
         for node, new in edit.changes.items()
-        if isinstance(new, str) and edit.kind in (kinds.TERM, kinds.SMALL_STEP)
+        if isinstance(new, str)
     )
-    return own >= LEAST_PIECES and 3 * added <= own and edit.kind != kinds.MISSING_STEP
+    if edit.kind == kinds.MISSING_STEP or own < LEAST_PIECES or _is_typed_in(edit.node, source):
+        return False
+    return added <= own * MOST_ADDED.get(edit.kind, own)
+
+
+def _is_typed_in(node: ast.AST, source: Source) -> bool:
+    """Whether it is part of a result that a cell states, where it should compute it."""
+    while node in source.parents and not isinstance(node, ast.stmt):
+        node = source.parents[node]
+    names = (n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id != "np")
+    return bool(source.fixed) and not any(isinstance(n.ctx, ast.Load) for n in names)
 
 
 def _is_piece(node: ast.AST) -> bool:
@@ -96,7 +114,7 @@ def _of_expression(node: ast.expr, seen: Watcher) -> Iterator[Edit]:
         if new not in known:
             known.add(new)
             cost += LEAVES_UNUSED * any(not name.search(new) for name in once)
-            yield Edit(cost + 0.5 * (is_target and kind == kinds.NAME), kind, node, {node: new})
+            yield Edit(cost, kind, node, {node: new})
 
 
 def _may_matter(node: ast.stmt, seen: Watcher) -> bool:
@@ -111,9 +129,9 @@ def _exchanged(statement: ast.stmt, seen: Watcher) -> Iterator[Edit]:
             uses[getattr(node, "id", None) or getattr(node, "attr", "")].append(node)
     for a, b in combinations(uses, 2):
         are_alike = a in seen.names and seen.names[a] == seen.names.get(b)
-        if are_alike or b in expressions.siblings(a):
+        if are_alike or b in calls.siblings(a):
             changes = {
-                node: new if isinstance(node, ast.Name) else expressions.altered(node, attr=new)
+                node: new if isinstance(node, ast.Name) else altered(node, attr=new)
                 for old, new in ((a, b), (b, a))
                 for node in uses[old]
             }

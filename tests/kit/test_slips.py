@@ -1,0 +1,216 @@
+"""The search for one small edit: where it points, what it earns, and what it leaves alone."""
+
+import linecache
+import random
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+import pytest
+
+from svmkit.judging import Judge
+from svmkit.slips import search
+from svmkit.student import KernelStudent
+
+from conftest import graded
+from synthetic import right
+
+RIGHT = """\
+def scaled(X):
+    lengths = np.sqrt(np.sum(X ** 2, axis=0))
+    return X / lengths
+
+def tally(X, y, limit):
+    unit = scaled(X)
+    totals = []
+    for row in unit:
+        total = 0
+        for i in range(len(y)):
+            if y[i] * row[i] < limit:
+                total += y[i] * row[i] / 2
+        totals.append(total)
+    return totals
+"""
+CELLS = count()
+
+
+def check_tally(student):
+    rng = np.random.default_rng(0)
+    for d, n, limit in [(2, 3, 0.5), (3, 3, 0.1), (4, 7, -0.2), (1, 2, 1.0)]:
+        X, y = rng.normal(size=(d, n)), np.resize([1.0, -1], n)
+        X = np.abs(X) if d == 1 else X
+        parts = y * X / np.linalg.norm(X, axis=0)
+        student.call("tally", X=X, y=y, limit=limit).expect((parts * (parts < limit)).sum(1) / 2)
+
+
+def notebook(code):
+    names, file = {"np": np, "__name__": "__notebook__"}, f"<cell {next(CELLS)}>"
+    linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
+    exec(compile(code, file, "exec"), names)
+    return names
+
+
+def told(names, student=KernelStudent):
+    judge = Judge(student(names), {"tally": check_tally})
+    return judge.locate("tally", judge.verdict("tally"), {}, slip_credit=0.5)
+
+
+def underlined(verdict):
+    line, marks = verdict.where.splitlines()[1:3]
+    return "".join(letter for letter, mark in zip(line, marks) if mark == "^")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "part"),
+    [
+        ("total +=", "total =", "assignment", "total = y[i] * row[i] / 2"),
+        ("total +=", "total -=", "sign", "total -= y[i] * row[i] / 2"),
+        ("< limit", "<= limit", "comparison", "y[i] * row[i] <= limit"),
+        ("axis=0", "axis=1", "axis or shape", "1"),
+        ("in unit", "in unit.T", "transpose", "unit.T"),
+        ("in unit", "in X", "one name for another", "X"),
+        ("np.sum", "np.mean", "one function for another", "np.mean"),
+        ("np.sum(X ** 2, axis=0)", "np.sum(X, axis=0) ** 2", "brackets", "np.sum(X, axis=0) ** 2"),
+        ("if y[i] * row[i]", "if row[i]", "factor or power", "row[i]"),
+        ("len(y)", "1, len(y)", "constant", "1"),
+        ("        totals.append", "    totals.append", "statement out of place", None),
+        ("    return totals", "        return totals", "statement out of place", "return totals"),
+        (
+            "    for row in unit:\n        total = 0",
+            "    total = 0\n    for row in unit:",
+            "statement out of place",
+            "total = 0",
+        ),
+    ],
+)
+def test_a_slip_is_underlined_and_keeps_a_share(old, new, kind, part):
+    verdict = told(notebook(RIGHT.replace(old, new)))
+    assert (verdict.slip, verdict.credit) == (kind, 0.5)
+    assert underlined(verdict) == (part or "totals.append(total)")
+    assert underlined(verdict) in verdict.lines[0]
+
+
+def test_the_edit_itself_is_never_told():
+    verdict = told(notebook(RIGHT.replace("total +=", "total =")))
+    assert "line 12 of the cell, in `tally`" in verdict.message
+    assert "+=" not in verdict.message
+
+
+def test_several_places_are_listed_if_each_would_do():
+    verdict = told(notebook(RIGHT.replace(" / 2", "")))
+    assert "total += y[i] * row[i]" in verdict.lines
+    assert 1 < len(verdict.lines) <= 3
+    assert "any one of these places" in verdict.message
+
+
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "def logged(f):\n    return lambda *a: f(*a)\n@logged\n{}",
+        "{}\nclass Tools:\n    def scaled(self, X):\n        return X / np.linalg.norm(X, axis=1)\n"
+        "scaled = Tools().scaled",
+    ],
+)
+def test_the_search_sees_through_decorators_and_methods(wrapping):
+    verdict = told(notebook(wrapping.format(RIGHT.replace("axis=0", "axis=1"))))
+    assert underlined(verdict) == "1"
+
+
+def test_two_slips_get_no_place_and_no_credit(monkeypatch):
+    monkeypatch.setattr(search, "CANDIDATES", 600)
+    verdict = told(notebook(RIGHT.replace("total +=", "total =").replace("np.sum", "np.max")))
+    assert (verdict.credit, verdict.lines, verdict.slip) == (0, (), "")
+
+
+def test_an_endless_loop_is_located(monkeypatch):
+    monkeypatch.setattr("svmkit.student.CALL_SECONDS", 0.2)
+    loop = "i = 0\n        while i < len(y):"
+    code = RIGHT.replace("for i in range(len(y)):", loop).replace("/ 2\n", "/ 2\n        i += 1\n")
+    assert told(notebook(code)).lines[0] == "i += 1"
+
+
+def test_the_notebook_is_left_as_it_was():
+    code = RIGHT.replace("total +=", "total =").replace(
+        "    totals = []",
+        "    global calls\n    calls += 1\n    log.append(np.random.rand())\n    totals = []",
+    )
+    names = notebook(f"calls, log = 0, []\n{code}")
+    judge = Judge(KernelStudent(names), {"tally": check_tally})
+    verdict = judge.verdict("tally")
+
+    def state():
+        chance = random.getstate(), np.random.get_state()[1].tolist()  # noqa: NPY002
+        return dict(names), list(names["log"]), names["tally"].__code__, chance
+
+    before = state()
+    assert judge.locate("tally", verdict, {}).lines
+    assert state() == before
+
+
+def test_the_budget_is_a_count_and_the_search_repeats_itself(monkeypatch):
+    def requests():
+        seen = []
+
+        class Recorded(KernelStudent):
+            def request(self, request, seconds):
+                response = super().request(request, seconds)
+                seen.append(repr((request, response.get("value"))))
+                return response
+
+        return told(notebook(RIGHT.replace("if y[i] * ", "if ")), Recorded).lines, seen
+
+    first = requests()
+    assert first[0] and requests() == first
+    for budget, few in [("CANDIDATES", 5), ("STEPS", 2000)]:
+        with monkeypatch.context() as patch:
+            patch.setattr(search, budget, few)
+            assert requests()[0] == ()
+
+
+@pytest.mark.parametrize("claim", [{"edit": 0, "turn": 0}, {"tried": -1, "steps": "x"}, 7])
+def test_what_the_students_process_claims_earns_nothing(claim):
+    class Boasting(KernelStudent):
+        def request(self, request, seconds):
+            if request["action"] == "slips" and request["order"]["do"] == "screen":
+                return {"value": claim}
+            return super().request(request, seconds)
+
+    verdict = told(notebook(RIGHT.replace("if y[i] * ", "if ")), Boasting)
+    assert (verdict.credit, verdict.lines) == (0, ())
+
+
+def shares(lesson, slip_credit, **cells):
+    result = graded(replace(lesson, slip_credit=slip_credit), right(**cells))
+    return {each.name: (each.score / each.max_score, each) for each in result.outcomes}
+
+
+@pytest.mark.parametrize("slip_credit", [0, 0.5])
+def test_the_grader_locates_each_slip_and_pays_the_courses_share(lesson, slip_credit):
+    gradient = "def dual_gradient(alpha, Q):\n    return Q @ alpha + 1"
+    solver = (
+        "def solve_dual(Q):\n"
+        "    found = minimize(dual_objective, np.zeros(len(Q)), args=(Q,), jac=dual_gradient,\n"
+        "                     bounds=Bounds(0, np.inf))\n"
+        "    return found.jac * 0 - found.x"
+    )
+    found = shares(lesson, slip_credit, dual_gradient=gradient, solve_dual=solver)
+    lost = {name: (share, each.lines[0]) for name, (share, each) in found.items() if share < 1}
+    assert lost == {
+        "dual_gradient": (slip_credit, "return Q @ alpha + 1"),
+        "solve_dual": (slip_credit, "return found.jac * 0 - found.x"),
+    }
+    assert found["dual_gradient"][1].slip == "sign"
+
+
+def test_no_work_and_no_idea_earn_nothing(lesson):
+    cells = {
+        "dual_matrix": "def dual_matrix(X, y):\n    return X.T @ X",
+        "dual_objective": "def dual_objective(alpha, Q):\n    return 6.0",
+        "dual_gradient": "def dual_gradient(alpha, Q):\n    return Q @ alpha",
+        "primal_weights": "def primal_weights(alpha, X, y):\n    return np.array([-3, 4])",
+        "support_vectors": "def support_vectors(alpha):\n    return alpha",
+        "hard_margin_solution": "alpha_star = solve_dual(dual_matrix(X, y))\n"
+        "w_star = np.array([3, 1])\nn_support = 6",
+    }
+    found = shares(lesson, 0.5, **cells)
+    assert {name: found[name][0] for name in cells} == dict.fromkeys(cells, 0)

@@ -157,7 +157,7 @@ def test_the_budget_is_a_count_and_the_search_repeats_itself(monkeypatch):
                 seen.append(repr((request, response.get("value"))))
                 return response
 
-        return told(notebook(RIGHT.replace("if y[i] * ", "if ")), Recorded).lines, seen
+        return told(notebook(RIGHT.replace("np.sum", "np.max")), Recorded).lines, seen
 
     first = requests()
     assert first[0] and requests() == first
@@ -168,7 +168,9 @@ def test_the_budget_is_a_count_and_the_search_repeats_itself(monkeypatch):
 
 
 @pytest.mark.parametrize("claim", [{"edit": 0, "turn": 0}, {"tried": -1, "steps": "x"}, 7])
-def test_what_the_students_process_claims_earns_nothing(claim):
+def test_what_the_students_process_claims_earns_nothing(claim, monkeypatch):
+    monkeypatch.setattr(search, "CANDIDATES", 20)
+
     class Boasting(KernelStudent):
         def request(self, request, seconds):
             if request["action"] == "slips" and request["order"]["do"] == "screen":

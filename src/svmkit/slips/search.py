@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from svmkit.plain import decode
+from svmkit.replies import exact
 from svmkit.slips.places import Place
 from svmkit.student import Student
 from svmkit.verdicts import Failure, Verdict
@@ -45,7 +47,15 @@ class _Understudy(Student):
     @property
     def calls_to_failure(self) -> list[Message]:
         """The calls of the exercise, up to the one that led to the first shortfall."""
-        return self._calls[: self._calls_before[self.shortfalls[0]]] if self.shortfalls else []
+        if not self.shortfalls:
+            return []
+        calls = self._calls[: self._calls_before[self.shortfalls[0]]]
+        # A check may make several calls before it judges one. The evidence quotes that one.
+        for count in range(len(calls), 0, -1):
+            quote = ", ".join(map(exact, decode(calls[count - 1]["arguments"])))
+            if f"({quote})" in self.shortfalls[0].verdict.evidence:
+                return calls[:count]
+        return calls
 
     def fall_short(self, failure: Failure) -> None:
         super().fall_short(failure)

@@ -70,13 +70,21 @@ def located(verdict: Verdict, places: Sequence[Place], slip_credit: float) -> Ve
         credit=max(verdict.credit, earned),
         where="\n".join(told),
         lines=tuple(dict.fromkeys(line.strip() for line in lines))[:MOST_LINES],
-        slip=first.kind.name,
+        slip=first.kind.name if first.small else "",
     )
 
 
 def may_be_a_slip(verdict: Verdict) -> bool:
-    no_work = (verdicts.NOT_DONE, verdicts.TYPED_IN, verdicts.LIBRARY_DOES_THE_WORK)
-    return verdict.credit < 1 and verdict.mistake not in (*no_work, verdicts.EARLIER_EXERCISE)
+    no_work = verdicts.NOT_DONE, verdicts.TYPED_IN, verdicts.LIBRARY_DOES_THE_WORK
+    # To run these again and again would end the process, or wait for the keyboard.
+    disruptive = (
+        verdicts.EXITED,
+        verdicts.ASKED_FOR_INPUT,
+        verdicts.TOO_BIG,
+        verdicts.ENDLESS_OUTPUT,
+    )
+    left_alone = *no_work, *disruptive, verdicts.EARLIER_EXERCISE
+    return verdict.credit < 1 and verdict.mistake not in left_alone
 
 
 def _one_line(text: Any) -> str:

@@ -22,7 +22,8 @@ STEPS_AT_ONCE = 300_000  # in one request
 STEPS_PER_REQUEST = 150  # for the check's own work
 LEAST_CALL, MOST_CALL = 20_000, 2_000_000  # steps
 GROWTH = 40  # how far a call may outgrow the longest before it
-STUCK_SECONDS = 30.0  # for one request, which only a hang inside compiled code can use up
+# CPU seconds for one request, which only a hang that takes no steps can use up. It ends the search.
+STUCK_SECONDS, STUCK_AGAIN_SECONDS = 20.0, 2.0
 PASSING_CALLS = 4  # that are watched, to tell which code only the failing call reaches
 
 # A check meets stranger results here than any student gives it.
@@ -37,6 +38,7 @@ class _Understudy(Student):
         self._student, self._name, self._stand_ins = student, name, stand_ins
         self._reaches: dict[str, Message] = {}
         self.failing: Message | None = None
+        self.seconds = STUCK_SECONDS
 
     def take(self, edit: int | None, least: int) -> "_Understudy":
         self._edit, self._limit, self.steps = edit, min(least, MOST_CALL), 0
@@ -88,7 +90,7 @@ class _Understudy(Student):
     def _pass_on(self, request: Message) -> Message:
         before, self._student.stand_ins = self._student.stand_ins, self._stand_ins
         try:
-            return self._student.request(request, STUCK_SECONDS)
+            return self._student.request(request, self.seconds)
         finally:
             self._student.stand_ins = before
 
@@ -109,9 +111,11 @@ def search(
     uses, limit = understudy.reach(name), 5 * LEAST_CALL if hung else MOST_CALL
     understudy.order("open", [*uses["arrays"], *uses["numbers"], *uses["functions"]])
     try:
+        understudy.seconds = STUCK_AGAIN_SECONDS if hung else STUCK_SECONDS
         run(understudy.take(None, limit))
-        if not understudy.calls_to_failure:
+        if understudy.steps > 2 * STEPS or not understudy.calls_to_failure:
             return []
+        understudy.seconds = STUCK_SECONDS
         *passing, failing = understudy.calls_to_failure
         understudy.failing = failing
         if "value" not in understudy.order(

@@ -1,0 +1,1 @@
+"""Marking written answers by question: on a page, or in a sheet."""

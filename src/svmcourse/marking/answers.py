@@ -1,0 +1,146 @@
+"""The class's answers to one question as they now stand, with identical ones taken as one."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from svmcourse.engine.results import Result
+from svmcourse.marking.rubric import Mark
+from svmcourse.records.database import Records
+from svmcourse.records.gradebook import AssignmentBook, awaits
+from svmcourse.records.marks import Entry
+from svmcourse.records.rubrics import grades
+
+ONE_BY_ONE = 10  # for more new answers than this, the whole class is read at once
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Text:
+    """One version of one student's answer. Its pictures stay on disk until it is shown."""
+
+    words: str | None  # None if no answer could be found, and a person must look
+    likeness: str  # the same for identical answers
+    version: str
+    result_folder: Path | None
+
+    def result(self) -> Result | None:
+        return Result.load(self.result_folder) if self.result_folder else None
+
+
+@dataclass
+class Copy:
+    """One student's, or one team's, share in an answer."""
+
+    grade_id: str
+    student: str
+    text: Text
+    score: float | None
+    comment: str
+    mark: Mark
+    marker: str = ""  # empty for formgrader, which does not record who
+    sheet_row: str = ""
+    is_ours: bool = False  # the mark was given here, and for this version
+    is_stale: bool = False  # the mark was given for another version
+
+
+@dataclass
+class Answer:
+    key: str  # it tells nothing of the student, and lasts as long as the answer does
+    maximum: float
+    copies: list[Copy] = field(default_factory=list)
+
+    @property
+    def first(self) -> Copy:
+        """The copy whose mark stands for all."""
+        if len(self.copies) == 1 or self.copies[0].is_ours:
+            return self.copies[0]
+        return max(self.copies, key=lambda copy: (copy.is_ours, copy.is_stale))
+
+    @property
+    def mark(self) -> Mark:
+        return Mark() if self.first.is_stale else self.first.mark
+
+    @property
+    def score(self) -> float | None:
+        return None if self.first.is_stale else self.first.score
+
+    @property
+    def revision(self) -> str:
+        """Changes with its mark or its points. A change to the rubric leaves it."""
+        return digest(self.maximum, self.mark, self.first.is_ours and self.first.marker)
+
+
+class Answers:
+    """Reads the marks afresh each time, and each text only once."""
+
+    def __init__(self, records: Records, assignment: str, questions: list[str]) -> None:
+        self._records, self._assignment, self._questions = records, assignment, questions
+        self._texts: dict[tuple[str, str], Text | None] = {}  # None until it is graded
+
+    def to(self, question: str, maximum: float) -> dict[str, Answer]:
+        """In the order of their keys. A blank has its 0 already, and is left out."""
+        rows = grades(self._records.db, self._assignment, question)
+        new = [row.student_id for row in rows if (row.id, row.current) not in self._texts]
+        if new:
+            book = AssignmentBook(self._records, self._assignment)
+            self._learn(book.entries().values() if len(new) > ONE_BY_ONE else map(book.entry, new))
+        answers: dict[str, Answer] = {}
+        for row in rows:
+            text = self._texts[row.id, row.current]
+            if text and (row.auto_score is None or row.manual_score is not None):
+                key, copy = _copy(row, text, maximum)
+                answers.setdefault(key, Answer(key, maximum)).copies.append(copy)
+        return dict(sorted(answers.items()))
+
+    def _learn(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            for question in self._questions:
+                cell = entry.cells[question]
+                if (cell.id, cell.version) not in self._texts:
+                    self._texts[cell.id, cell.version] = self._text(entry, question)
+
+    def _text(self, entry: Entry, question: str) -> Text | None:
+        cell, result = entry.cells[question], entry.result
+        if entry.outdated and not cell.version:
+            return None
+        words = result.written.get(question) if result else None
+        if result is None or words is None:
+            return Text(None, digest(cell.id, cell.version), cell.version, entry.result_folder)
+        # Every pasted picture is called image.png, so its name says nothing.
+        names = re.findall(r"attachment:([^\s)\"']+)", words)
+        pictures = json.dumps([result.attachments.get(name) for name in names])
+        lines = [line.rstrip() for line in words.strip().splitlines() if line.strip()]
+        spaced = [re.sub(r"(?<=\S)\s+", " ", line) for line in lines]
+        likeness = digest(self._assignment, question, spaced, pictures)
+        return Text(words, likeness, cell.version, entry.result_folder)
+
+
+def _copy(row: Any, text: Text, maximum: float) -> tuple[str, Copy]:
+    """The copy, and the key of the answer that it is marked with.
+
+    What was entered in formgrader for one student keeps that copy apart, so that marking its twins
+    neither overwrites that nor spreads it.
+    """
+    score, comment = row.manual_score, row.manual_comment or ""
+    copy = Copy(row.id, row.student_id, text, score, comment, Mark((), score, comment))
+    copy.is_stale = score is not None and (awaits(row) or score > maximum)
+    is_untouched = score is None and not comment
+    if row.grade_id and comment.startswith(row.items_written):
+        remark = comment.removeprefix(row.items_written).strip()
+        copy.mark = Mark((), score, remark)
+        is_current = row.version == text.version and not copy.is_stale
+        if score == row.score_written and (is_current or copy.is_stale or score is None):
+            copy.mark = Mark(tuple(row.items), row.adjustment, remark)
+            copy.marker, copy.sheet_row = row.marker, row.sheet_row
+            copy.is_ours, copy.is_stale = is_current, not is_current
+            if is_untouched := remark == row.remark:
+                return row.answer_key if is_current else text.likeness, copy
+    return text.likeness if is_untouched else digest(text.likeness, score, comment), copy

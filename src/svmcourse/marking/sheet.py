@@ -1,0 +1,142 @@
+"""Written answers out in a sheet, for a marker with no access to the course, and their marks in."""
+
+import csv
+import io
+import secrets
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from svmcourse.course import Course
+from svmcourse.errors import CourseError
+from svmcourse.files import write_whole
+from svmcourse.marking.answers import digest
+from svmcourse.marking.desk import Desk, Pile
+from svmcourse.marking.rubric import Mark
+from svmcourse.marking.sheet_rows import COLUMNS, Filled, Row, as_text, read_rows, refusal
+from svmcourse.marking.views import answer_html, page, rubric_view, to_read
+from svmcourse.outputs.pages import number
+from svmcourse.outputs.phrases import comparable
+
+
+def write_sheet(course: Course, assignment: str, path: Path) -> Iterator[str]:
+    guide = path.with_name(f"{path.name}.html")
+    marks: dict[str, Filled] = {}
+    table, questions, drawn, unmarked = io.StringIO(), [], secrets.token_hex(2), 0
+    writer = csv.writer(table)
+    writer.writerow(COLUMNS)
+    with Desk.open(course, assignment) as desk:
+        yield from desk.notices
+        for name, question in desk.questions.items():
+            with desk.pile(name) as pile:
+                maximum, rubric, shown = pile.rubric.maximum, rubric_view(pile), {}
+            unmarked += len(pile.unmarked)
+            for key, answer in pile.answers.items():
+                filled = marks[key] = Filled.of(answer)
+                row_id = f"a{key}-{filled.stamp}-{digest(maximum)[:3]}{drawn}"
+                shown[row_id] = answer_html(answer, question.is_code)
+                cells = [row_id, name, _fitted(*to_read(answer))]
+                cells += [number(maximum), " ".join(map(str, filled.items)), number(filled.score)]
+                writer.writerow(map(as_text, [*cells, filled.comment, ""]))
+            questions.append((question, maximum, rubric, shown))
+    if not _is_spare(path, marks):
+        raise CourseError(f"{path} holds work that has not been read in. Choose another name.")
+    html = page("sheet.html", assignment=assignment, sheet=path.name, questions=questions)
+    write_whole(guide, html)
+    write_whole(path, "\ufeff" + table.getvalue())  # or Excel would not take it for UTF-8
+    total = sum(len(shown) for *_, shown in questions)
+    yield f"Wrote {path}: {total} answers, {unmarked} of them to mark."
+    yield f"Send {guide} with it: the rubric, and the answers with their mathematics and pictures."
+
+
+def _is_spare(path: Path, marks: dict[str, Filled]) -> bool:
+    """Whether the file is a sheet that holds nothing that the gradebook lacks."""
+
+    def is_kept(row: Row) -> bool:
+        filled, now = row.filled(), marks.get(row.key, Filled((), None, ""))
+        summed = replace(filled, score=now.score) if filled.items else filled
+        return filled.stamp == row.stamp or summed.stamp == now.stamp
+
+    try:
+        return not path.exists() or not path.stat().st_size or all(map(is_kept, read_rows(path)))
+    except CourseError:
+        return False
+
+
+def _fitted(note: str, words: str) -> str:
+    fitted = comparable(words)  # Excel takes 32,767 characters in a cell
+    more = "" if fitted == words else "\n[The page beside this sheet has all of it.]"
+    return (f"[{note}]\n" if note else "") + fitted + more
+
+
+def read_marks(course: Course, assignment: str, path: Path) -> Iterator[str]:
+    """A mistake in any row leaves all as it was. A row that comes too late is passed over."""
+    rows, entered, left = read_rows(path), 0, 0
+    if not rows:
+        raise CourseError(f"{path} has no rows under its header.")
+    mistakes: dict[int, str] = {}
+    notes: dict[int, str] = {}
+    with Desk.open(course, assignment) as desk, desk.records.transaction():
+        unplaced = rows
+        for name in desk.questions:
+            with desk.pile(name) as pile:
+                given: dict[str, Mark] = {}
+                for row in (row for row in unplaced if row.key in pile.answers):
+                    try:
+                        notes[row.number] = _enter(pile, row, path.name, given)
+                    except CourseError as error:
+                        mistakes[row.number] = str(error)
+                unplaced = [row for row in unplaced if row.key not in pile.answers]
+                entered, left = entered + len(given), left + len(pile.unmarked)
+        if unplaced == rows and any(row["question"] not in desk.questions for row in rows):
+            raise CourseError(f"{path} holds no answer to {assignment}. Is it another's sheet?")
+        if mistakes:
+            raise refusal(path, mistakes)
+    for row in unplaced:
+        if row["score"] or row["items"] or row["comment"]:
+            notes[row.number] = "Not entered: the answer has changed, or was marked in formgrader."
+    yield from desk.notices
+    yield f"Entered {entered} marks. {left} answers are still to mark."
+    yield from (f"Row {row}: {note}" for row, note in sorted(notes.items()) if note)
+
+
+def _enter(pile: Pile, row: Row, sheet: str, given: dict[str, Mark]) -> str:
+    """Returns what the instructor should know of this row."""
+    answer, filled = pile.answers[row.key], row.filled()
+    now, first = Filled.of(answer), answer.first
+    marker = (row["marker"] or sheet)[:80]
+    is_correction = first.is_ours and (first.sheet_row, first.marker) == (row.id, marker)
+    if filled == Filled((), None, "") or (filled.stamp == row.stamp and not is_correction):
+        return ""
+    if row.points_stamp != digest(answer.maximum)[:3]:
+        return f"Not entered: the question is now out of {number(answer.maximum)}."
+    if "\ufffd" in filled.comment + row["marker"]:
+        raise CourseError("Some letters cannot be read. Save the sheet as CSV UTF-8.")
+    mark = _mark(pile, filled, now)
+    if given.get(row.key, mark) != mark:
+        raise CourseError("An earlier row gives the same answer another mark.")
+    if mark == answer.mark:
+        return ""
+    if now.stamp != row.stamp and not is_correction:
+        since = f"{first.marker or 'somebody'} has since given it {number(now.score) or 'no score'}"
+        return f"Not entered: {since}."
+    pile.give(answer, mark, marker, row.id)
+    given[row.key] = mark
+    if now.score is not None and now.score != answer.score:
+        return f"Changed from {number(now.score)} to {number(answer.score)}."
+    return "It has a comment, but no score yet." if answer.score is None else ""
+
+
+def _mark(pile: Pile, filled: Filled, now: Filled) -> Mark:
+    if not filled.items and filled.score is None:
+        filled = replace(now, comment=filled.comment)
+    mark = pile.rubric.mark(list(filled.items), filled.score, filled.comment)
+    is_new = (filled.items, filled.score) != (now.items, now.score)
+    if mark.items and mark.adjustment is not None and is_new:
+        if not any(pile.rubric.items[item].points for item in mark.items):
+            return mark  # these items are only comments
+        total = number(pile.rubric.score(Mark(mark.items)))
+        raise CourseError(
+            f"Its items come to {total}, but its score is {number(filled.score)}. Clear one."
+        )
+    return mark

@@ -1,0 +1,157 @@
+"""`svmcourse mark` in headless Chromium."""
+
+import os
+import re
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+from markers import ANSWERS, MARKUP, SECOND, graded_class, handed_in, mark_of, serving
+from playwright.sync_api import expect
+
+from synthetic import LESSON, write
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def course(new_course, tmp_path_factory):
+    return graded_class(new_course, tmp_path_factory.mktemp("page"))
+
+
+@pytest.fixture(scope="module")
+def address(course, browser, tmp_path_factory):
+    home = tmp_path_factory.mktemp("jupyter")
+    # As someone might have it for their own notebooks.
+    careless = {"IdentityProvider": {"token": ""}}
+    careless["ServerApp"] = {"jpserver_extensions": {"jupyter_server_terminals": True}}
+    write(home, {"jupyter_server_config.json": careless})
+    folders = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"), str(home))
+    with serving(course.root, os.environ | folders) as address:
+        yield address
+
+
+@pytest.fixture
+def join(browser, address):
+    faults = []
+
+    def joined(name, question=""):
+        page = pages.enter_context(browser.new_context()).new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda r: r.url.startswith((address[:20], "data:")) or faults.append(r))
+        page.goto(f"{address}#{question}")
+        page.get_by_label("Your name").fill(name)
+        press(page, "Enter")
+        pages.callback(page.goto, "about:blank")  # which gives up its claim
+        return page
+
+    with ExitStack() as pages:
+        yield joined
+    assert not faults
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
+
+
+def find(page, words):
+    for _ in range(10):
+        press(page, "ArrowRight")
+        if words in page.inner_text("#answer"):
+            return page.locator("#answer")
+    raise AssertionError(f"No answer holds {words!r}.")
+
+
+def test_without_the_token_there_is_only_the_login(browser, address):
+    home, token = address.split("/mark/?")
+    with browser.new_context() as context:
+        for path in "/mark/", "/mark/page.js", "/mark/?token=wrong":
+            assert "/login" in context.request.get(home + path).url
+        request = {"seat": "s", "marker": "m", "question": SECOND, "action": "next"}
+        assert context.request.post(f"{home}/mark/act", data=request).status == 403
+
+        assert "Model answer" in context.request.get(address).text()
+        assert context.request.post(f"{home}/mark/act", data=request).status == 403  # no XSRF token
+        # If this fails, Jupyter has changed how its services are chosen.
+        for path in "api/contents", "api/kernels", "api/terminals", "files/gradebook.db":
+            assert context.request.get(f"{home}/{path}?{token}").status == 404
+
+
+def test_mathematics_and_pictures_show_and_markup_stays_text(join):
+    page = join("marker01")
+    expect(find(page, "narrows").locator("math msqrt")).to_be_visible()
+    assert find(page, "As drawn").locator("img").evaluate("img => img.naturalWidth") == 40
+    assert find(page, "=1+1").inner_text() == MARKUP
+    assert page.title() == f"Marking {LESSON}"
+    assert "same_a" not in page.content()
+
+
+def test_the_keys_and_a_reload(course, join):
+    page = join("marker01", SECOND)
+    expect(page.locator("#copies")).to_have_text(f"{len(ANSWERS)} students wrote this")
+    for keys, score in ("2", 1), ("1", 2), ("2", 1), ("0", 0), ("f", 2), ("u", None):
+        press(page, *keys)
+        assert mark_of(course, "maths", SECOND)[0] == score
+    press(page, "s", *"two", "Enter")
+    expect(page.get_by_role("alert")).to_contain_text("not a number")
+    press(page, "s", *"1,5", "Escape", "c", *"Fun 12")
+    page.reload()
+    expect(page.get_by_label("Your comment")).to_have_value("Fun 12")
+    expect(page.locator("#given")).to_contain_text("marker01")
+    assert mark_of(course, "maths", SECOND) == (1.5, "Fun 12")
+
+    press(page, "a")
+    page.get_by_label("Points").fill("0.5")
+    page.get_by_label("What the student reads").fill("Half way.")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Half way.").click()
+    press(page)
+    page.get_by_title("Change this item").last.click()
+    page.get_by_label("Points").fill("0.75")
+    press(page, "Enter")
+    assert mark_of(course, "same_a", SECOND) == (0.75, "- **+0.75** Half way.\n\nFun 12")
+    press(page, "n")
+    expect(page.locator("#done")).to_contain_text("Every answer")
+    press(page, "b")
+    expect(page.get_by_label("Score")).to_have_value("0.75")
+
+
+def test_a_mark_that_cannot_be_saved_says_so(course, join):
+    page = join("marker01")
+    find(page, "narrows")
+    page.context.set_offline(True)
+    press(page, "1", "n")
+    expect(page.get_by_role("alert")).to_contain_text("nothing more is saved")
+    expect(page.locator("#answer")).to_contain_text("narrows")
+    assert mark_of(course, "maths")[0] is None
+    page.context.set_offline(False)
+
+
+def test_two_markers_and_a_regrade_at_once_lose_nothing(course, join):
+    extra = {f"student{n:02}": f"Answer number {n:02}." for n in range(6)}
+    write(course.root / "in", {f"{name}.ipynb": handed_in(text) for name, text in extra.items()})
+    course.configure("c.SvmCourse.seed = 5")  # so that everyone is graded again
+    pages, given = {"1": join("marker01"), "f": join("marker02")}, {}
+    command = "svmcourse", "grade", LESSON, "in", "--out", "marks", "--jobs", "1"
+    with subprocess.Popen(command, cwd=course.root) as regrade:
+        while True:
+            was_over = regrade.poll() is not None
+            for key, page in pages.items():
+                if page.locator("#card").is_visible():
+                    answer = page.inner_text("#answer")
+                    assert answer not in given
+                    given[answer] = {"1": 1, "f": 2}[key]
+                    press(page, key, "n")  # the two keystrokes that an answer takes
+                    expect(page.get_by_role("alert")).to_be_hidden()
+                else:
+                    page.wait_for_timeout(500)
+                    page.get_by_role("button", name=re.compile("Question 1")).click()
+                    press(page)
+            if was_over and len(given) == len(extra) + 4:
+                break
+    assert regrade.returncode == 0
+    assert {mark_of(course, name)[0] == given[text] for name, text in extra.items()} == {True}
+    assert all(mark_of(course, name)[0] for name in ANSWERS)
+    assert set(given.values()) == {1, 2}

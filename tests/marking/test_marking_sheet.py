@@ -1,0 +1,147 @@
+"""The answers out in a sheet, and the marks back in."""
+
+import csv
+import io
+
+import pytest
+from markers import (
+    FIRST,
+    MARKUP,
+    SECOND,
+    Marker,
+    graded_class,
+    hand_in,
+    handed_in,
+    mark_of,
+    open_desk,
+)
+
+from synthetic import LESSON, table
+
+
+class Sheet:
+    def __init__(self, course, name="sheet.csv"):
+        self.course, self.path = course, course.root / name
+        course.svmcourse("mark", LESSON, "--sheet", name)
+        with self.path.open(encoding="utf-8-sig", newline="") as stream:
+            self.rows = list(csv.DictReader(stream))
+
+    def fill(self, words, **cells):
+        (row,) = (row for row in self.rows if words in " ".join(row["answer"].split()))
+        row.update(cells)
+        return row
+
+    def read(self, status=0, separator=",", encoding="utf-8", change=str):
+        writer = csv.DictWriter(text := io.StringIO(), self.rows[0], delimiter=separator)
+        writer.writeheader()
+        writer.writerows(self.rows)
+        self.path.write_bytes(change(text.getvalue()).encode(encoding, "replace"))
+        return self.course.svmcourse("mark", LESSON, "--read", self.path, status=status)
+
+
+@pytest.fixture
+def course(new_course, tmp_path):
+    return graded_class(new_course, tmp_path)
+
+
+@pytest.fixture
+def sheet(course):
+    return Sheet(course)
+
+
+def test_the_sheet_is_anonymous_and_its_text_stays_text(sheet):
+    assert [row["question"] for row in sheet.rows] == [FIRST] * 4 + [SECOND]
+    assert sheet.fill("<script>")["answer"] == f"'{MARKUP}"
+    page = sheet.path.with_suffix(".csv.html").read_text()
+    assert "same_a" not in page + sheet.path.read_text()
+    assert "<script" not in page and "&lt;script" in page
+    assert "<msqrt>" in page and 'src="data:image/png' in page and "Model answer" in page
+    assert all(row["id"] in page for row in sheet.rows)
+
+
+def test_marks_come_back_and_reach_the_grades(course, sheet):
+    sheet.fill("Nothing happens", score="1.5", comment="-0.5: say why", marker="marker03")
+    sheet.fill("narrows", items="2 3")
+    sheet.fill("Six points", items="1, 2", score="2")
+    sheet.rows.reverse()
+    assert "Entered 3 marks. 2 answers are still to mark." in sheet.read()
+    assert mark_of(course, "same_a") == mark_of(course, "same_b") == (1.5, "-0.5: say why")
+    with open_desk(course) as desk:
+        marker = Marker(desk, "marker01")
+        assert marker.find("Nothing happens").answer["marker"] == "marker03"
+        assert marker.find("narrows").answer["marker"] == "sheet.csv"
+        marker.change(2, points=0.5)
+    course.grade("in")
+    grades = table(course.out / "grades.csv")
+    assert (grades["same_b"]["manual_score"], grades["maths"]["manual_score"]) == ("3.5", "2.5")
+    assert "say why" in (course.out / "feedback" / "same_a.html").read_text()
+
+    again = Sheet(course)
+    assert again.fill("Nothing happens")["comment"] == "'-0.5: say why"
+    assert "Entered 0 marks" in again.read()
+
+
+def test_a_sheet_can_be_read_twice_and_corrected(course, sheet):
+    sheet.fill("narrows", score="1")
+    sheet.read()
+    assert "Entered 0 marks" in sheet.read()
+    sheet.fill("narrows", score="2")
+    assert "Changed from 1 to 2" in sheet.read()
+    sheet.fill("narrows", score="0", marker="marker02")  # another marker, with a copy of it
+    assert "Not entered: sheet.csv has since given it 2" in sheet.read()
+    assert mark_of(course, "maths")[0] == 2
+    assert "not been read in" in course.svmcourse("mark", LESSON, "--sheet", sheet.path, status=1)
+
+
+def test_a_sheet_overwrites_nothing_that_happened_after_it_went_out(course, sheet):
+    other = Sheet(course, "other.csv")
+    other.fill("As drawn", score="0")
+    other.read()
+    with open_desk(course) as desk:
+        Marker(desk, "marker01").find("narrows").mark(1)
+    hand_in(course, markup=handed_in("Second thoughts."))
+    for row in sheet.rows:
+        row["score"] = "2"
+    printed = sheet.read()
+    assert "Entered 2 marks" in printed and printed.count("Not entered") == 3
+    assert "marker01 has since given it 1" in printed
+    scores = [mark_of(course, name)[0] for name in ("picture", "maths", "markup", "same_a")]
+    assert scores == [0, 1, None, 2]
+
+
+def test_a_sheet_as_spreadsheets_save_it(course, sheet):
+    forms = {
+        "0,5": {"separator": ";", "encoding": "cp1252"},
+        " 1.50 ": {"separator": "\t", "encoding": "utf-8-sig"},
+        "1": {"change": lambda text: "Week 2\n\n" + text.replace("score", "Score ") + ",,,\n"},
+    }
+    for score, form in forms.items():
+        sheet.fill("narrows", score=score)
+        sheet.read(**form)
+        assert mark_of(course, "maths")[0] == float(score.replace(",", "."))
+
+
+def test_a_mistake_names_its_row_and_nothing_is_entered(course, sheet):
+    sheet.fill("Six points", score="2")
+    row = sheet.fill("narrows")
+    good, place = dict(row), sheet.rows.index(row) + 2
+    mistakes = {
+        "from 0 to 2, and is 3": {"score": "3"},
+        "'1/2' is not a number": {"score": "1/2"},
+        "'nan' is not a number": {"score": "nan"},
+        "no item 12": {"items": "12"},
+        "items come to 1, but its score is 2": {"items": "1", "score": "2"},
+        "id is missing": {"id": "", "score": "1"},
+        "CSV UTF-8": {"score": "1", "comment": "Très bien"},
+    }
+    for cause, cells in mistakes.items():
+        row.update(good | cells)
+        printed = sheet.read(status=1, encoding="cp1252")
+        assert f"Row {place}: " in printed and cause in printed
+    row.update(good | {"score": "1"})
+    sheet.rows.append(good | {"score": "2"})
+    assert "another mark" in sheet.read(status=1)
+    assert "not a marking sheet" in course.svmcourse(
+        "mark", LESSON, "--read", course.out / "grades.csv", status=1
+    )
+    assert mark_of(course, "maths") == mark_of(course, "maths", SECOND) == (None, None)

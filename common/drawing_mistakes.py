@@ -91,5 +91,6 @@ NONE_STAND_OUT = Mistake(
 )
 WRONG_ONES_STAND_OUT = Mistake(
     "the wrong points stand out",
-    "`support` holds indices of columns of the whole of X, counted from 0. It is not a mask.",
+    "The points in `support` stand out. It holds the support vectors' indices among all the "
+    "columns of X, counted from 0, and is not a mask.",
 )

@@ -4,6 +4,7 @@ import colorsys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -102,6 +103,14 @@ class Drawing:
                     found = f"point {j} more boldly than point {i}"
                     raise self.failure(found, should, slips.WRONG_ONES_STAND_OUT)
         self.require_classes(X[:, others], y[others])
+
+    def require_none_fainter(self, X: Array, y: Array, support: Array, clear: Array) -> None:
+        """Where marking the support vectors is optional, it may not be done the wrong way round."""
+        for i, j in product(support, clear):
+            looks = self.sketch.looks_at(X[:, i]), self.sketch.looks_at(X[:, j])
+            if y[i] == y[j] and _is_fainter(*looks):
+                found, should = f"point {j} more boldly than point {i}", "support vectors in bold"
+                self.note(found, should, slips.WRONG_ONES_STAND_OUT, HALF_MARKS)
 
     def require_coordinate_axes(self) -> None:
         should = "the lines x₁ = 0 and x₂ = 0, dashed"

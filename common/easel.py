@@ -100,7 +100,9 @@ def panels_and_picture(function: Callable[..., Any], *arguments: Any) -> dict[st
 
 def _read_panels(figure: Figure, returned: bool) -> dict[str, Any]:
     found = [ink.read(ax) for ax in figure.axes if ink.is_drawn_on(ax)]
-    return {"panels": found, "returned": returned}
+    framed = (ax for ax in figure.axes if ax.get_visible() and ax.axison and ax.get_frame_on())
+    empty = sum(not ax.has_data() and not ax.texts for ax in framed)
+    return {"panels": found, "empty": empty, "returned": returned}
 
 
 def _drawn_by(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Axes:

@@ -193,6 +193,8 @@ class _Notes(RendererBase):
         patch.shrinkA = patch.shrinkB = 0
         pixels = patch.get_transform().transform(patch.get_path().vertices)[[0, -1]]
         ends = self._to_data([pixels[0] if start is None else start, pixels[1]])
+        if not patch.get_linewidth() and heads in ("-", "->", "<-", "<->"):
+            return pixels[1]  # these are nothing but lines
         if heads.startswith("<") != heads.endswith(">"):
             self.arrows.append((ends if heads.endswith(">") else ends[::-1]).tolist())
         else:

@@ -152,6 +152,8 @@ WRONG = {
         ("C not in the title", 0.75, [PANELS, EACH, SOLVED, " ax.set_title('C = {C}')", "return fig"]),
         ("C not in the title", 0.5, [PANELS, "for ax, C, D in zip(axes.flat, Cs, Cs[::-1]):", SOLVED, " ax.set_title(D)", "return fig"]),
         ("not a 2×2 grid", 0.75, ["fig, axes = plt.subplots(1, 4)", EACH, SOLVED, TITLE, "return fig"]),
+        ("not a 2×2 grid", 0.75, ["fig, axes = plt.subplots(3, 2)", EACH, SOLVED, TITLE, "return fig"]),
+        ("the wrong points stand out", 0.5, [PANELS, EACH, SOLVED.replace("a > ", "a < "), TITLE, "return fig"]),
         ("figure not returned", 0.75, [PANELS, EACH, SOLVED, TITLE, "plt.show()"]),
         ("lines at a distance of 1", 0, [PANELS, EACH, SOLVED.replace("ax, w,", "ax, w / np.hypot(*w),"), TITLE, "return fig"]),
     ],

@@ -201,7 +201,7 @@ def try_the_lessons_problems(student: Student) -> None:
 def try_plot_sweep(student: Student, X: Array, y: Array, solutions: Sequence[Solution]) -> None:
     sitting = Sitting(student, "plot_sweep", KIT, whole_figure=True)
     with sitting.example(X=X, y=y, Cs=np.array([each.C for each in solutions])) as panels:
-        judge_panels(panels, X, solutions)
+        judge_panels(panels, X, y, solutions)
 
 
 def try_saboteurs(student: Student, X: Array, y: Array) -> None:

@@ -25,7 +25,7 @@ class Solution:
     reach: float
 
 
-def judge_panels(panels: list[Drawing], X: Array, solutions: Sequence[Solution]) -> None:
+def judge_panels(panels: list[Drawing], X: Array, y: Array, solutions: Sequence[Solution]) -> None:
     first, should = panels[0], "four panels, each with the solution at its own C"
     if len(panels) != len(solutions):
         found = "only one panel" if len(panels) == 1 else f"{len(panels)} panels"
@@ -36,15 +36,15 @@ def judge_panels(panels: list[Drawing], X: Array, solutions: Sequence[Solution])
     if all(_has_the_lines_of(first, panel) for panel in panels[1:]):
         raise first.failure("the same lines, four times", should, mistakes.ONE_SOLUTION)
     for place, solution in enumerate(solutions):
-        _judge_one(panels, place, X, solution)
-    if not _is_two_by_two(panels):
-        first.note("four panels", "two rows of two", mistakes.NOT_A_GRID, MOST_MARKS)
+        _judge_one(panels, place, X, y, solution)
+    if not _is_two_by_two(panels) or first.reply.value.get("empty"):
+        first.note("the right four panels", "two rows of two", mistakes.NOT_A_GRID, MOST_MARKS)
     if first.reply.value.get("returned") is not True:
         should = "the figure, as the function's result"
         first.note("the right figure", should, mistakes.FIGURE_NOT_RETURNED, MOST_MARKS)
 
 
-def _judge_one(panels: list[Drawing], place: int, X: Array, solution: Solution) -> None:
+def _judge_one(panels: list[Drawing], place: int, X: Array, y: Array, solution: Solution) -> None:
     """The panels may come in any order, so find this C's by its lines and its title."""
     titled = [panel for panel in panels if _names(panel.sketch.title, solution.C)]
     fitting = [panel for panel in panels if _w_shown(panel, solution) is not None]
@@ -55,6 +55,8 @@ def _judge_one(panels: list[Drawing], place: int, X: Array, solution: Solution) 
     panel = panel.about(f"at C = {solution.C:g}")
     panel.require_points(X)
     panel.require_supporting_lines(w, panel.require_boundary(w))
+    margins = solution.w @ X * y
+    panel.require_none_fainter(X, y, np.flatnonzero(margins < 0.8), np.flatnonzero(margins > 1.2))
     if not _names(panel.sketch.title, solution.C):
         found, should = f"the title {panel.sketch.title[:60]!r}", f"{solution.C:g} in the title"
         panel.note(found, should, mistakes.C_NOT_IN_TITLE, HALF_MARKS if titled else MOST_MARKS)

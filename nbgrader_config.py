@@ -8,6 +8,9 @@ configure(c)
 # Chooses the hidden problems, which are the same for the whole class. Pick your own.
 c.SvmCourse.seed = 1995
 
+# The share of an exercise's points for an answer that one small edit would make right.
+c.SvmCourse.slip_credit = 0.5
+
 # The limits on a student's code: CPU seconds for one cell or call, and memory.
 c.SvmCourse.seconds = 15
 c.SvmCourse.memory_mb = 2048

@@ -29,8 +29,14 @@ def faults(job: tuple[str, int]) -> str:
 
 if __name__ == "__main__":
     count, first = (*map(int, sys.argv[1:]), *(2000, 0)[len(sys.argv) - 1 :])
-    seeds = range(first, first + count // len(ASSIGNMENTS))
-    jobs = [(assignment, seed) for assignment in ASSIGNMENTS for seed in seeds]
+    # The project is slow to grade, so it gets fewer cases.
+    shares = [1 if "project" in assignment else 11 for assignment in ASSIGNMENTS]
+    jobs = [
+        (assignment, first + number)
+        for assignment, share in zip(ASSIGNMENTS, shares)
+        for number in range(count * share // sum(shares))
+    ]
+    jobs.sort(key=lambda job: (job[1] // 20, job[0]))  # a change of lesson costs a new warm process
     failed = 0
     for report in filter(None, on_every_core(faults, jobs)):
         failed += 1

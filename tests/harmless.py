@@ -23,6 +23,8 @@ from svmkit.walk import Walk
 
 from synthetic import encoded, examples, index, new_cell, right, stripped
 
+SUMMARY_EVERY = 5  # cases, as it runs the notebook twice more
+
 SHADOWS = ["sum", "max", "min", "len", "range", "int", "list", "abs", "np", "check", "X", "y", "_"]
 SCRATCH = [
     "print('so far so good')",
@@ -55,6 +57,7 @@ WRAPPERS = [
 class Case:
     def __init__(self, lesson, seed):
         self.lesson, self.rng, self.story = lesson, random.Random(f"{lesson.name} {seed}"), []
+        self.seed = seed
         rights = [answer for answer in examples(lesson.name) if not answer.mistake]
         self.notebook = right(lesson.name, **self.rng.choice(rights).cells)
         self.cells = self.notebook["cells"]
@@ -125,7 +128,9 @@ class Case:
         names = {name for exercise in self.lesson.exercises for name in exercise.defines}
         code = [cell for cell in self.cells if cell["cell_type"] == "code"]
         cell = self.rng.choice([cell for cell in code if analyse(text(cell)).binds & names])
-        how = self.rng.choice([lambda s: s + "\n(", lambda s: "", lambda s: s.replace("-", "+")])
+        how = self.rng.choice(
+            [lambda s: s + "\n(", lambda s: "", lambda s: s.replace("np.", "pn.")]
+        )
         cell["source"] = how(text(cell))
         self.story.append(f"harmed {grade_id(cell)}")
 
@@ -141,6 +146,10 @@ class Case:
     def faults(self):
         result = grade(self.lesson, self.uploads())[0]
         yield from (f"{o.name}: {o.message}" for o in result.outcomes if o.score != o.max_score)
+        if self.seed % SUMMARY_EVERY == 0:
+            yield from self.broken_promises()
+
+    def broken_promises(self):
         if self.rng.random() < 0.5:
             self.harm()
         with tempfile.TemporaryDirectory() as folder:

@@ -13,14 +13,17 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from svmcourse.marking.rubric import Mark
+
 TESTS = Path(__file__).parent.parent / "tests"
 sys.path[:0] = [str(TESTS), str(TESTS / "marking")]
 from independent import independent  # noqa: E402
-from markers import handed_in, serving  # noqa: E402
+from markers import FIRST, handed_in, open_desk, serving  # noqa: E402
 
+from conftest import Scratch  # noqa: E402
 from synthetic import LESSON, write  # noqa: E402
 
-STUDENTS = 1000
+STUDENTS, TIMED = 1000, 100  # the others are marked first, which is the slower case
 # From the key going down to the frame after the reply has been shown.
 TIMER = """() => {
     let pressed;
@@ -46,7 +49,7 @@ def grade_a_class(root: Path) -> None:
 
 
 def report(what: str, times: list[float]) -> None:
-    slowest = statistics.quantiles(times, n=20)[-1] if len(times) > 1 else times[0]
+    slowest = statistics.quantiles(times, n=20)[-1]
     print(f"{what}: median {statistics.median(times):.0f} ms, 95% within {slowest:.0f} ms")
 
 
@@ -55,7 +58,11 @@ with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
     if not graded.exists():
         grade_a_class(graded)
     unneeded = shutil.ignore_patterns("in", "marks", "autograded", "uploads")
-    with serving(shutil.copytree(graded, f"{scratch}/course", ignore=unneeded)) as address:
+    root = shutil.copytree(graded, Path(scratch, "course"), ignore=unneeded)
+    with open_desk(Scratch(root)) as desk, desk.pile(FIRST) as pile:
+        for answer in list(pile.answers.values())[TIMED:]:
+            pile.give(answer, Mark((1,)), "marker01")
+    with serving(root) as address:
         path = shutil.which("chromium") or shutil.which("chromium-browser")
         page = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"]).new_page()
         page.goto(address)
@@ -67,11 +74,10 @@ with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
             page.keyboard.press(key)
             return page.evaluate("window.waited")
 
-        waits = [(timed("1"), timed("n")) for _ in range(STUDENTS)]
+        waits = [(timed("1"), timed("n")) for _ in range(TIMED)]
         assert page.inner_text("#progress") == f"{STUDENTS} of {STUDENTS} marked"
         report("A rubric key, until it is saved and shown", [mark for mark, _ in waits])
         report("N, until the next answer is on the screen", [onward for _, onward in waits])
-        report("The same, for the last 100", [onward for _, onward in waits[-100:]])
         page.get_by_title("Change this item").first.click()
         page.get_by_label("Points").fill("0.5")
         print(f"Changing an item that all {STUDENTS} marks use: {timed('Enter'):.0f} ms")

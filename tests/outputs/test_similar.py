@@ -12,7 +12,7 @@ from svmcourse.outputs import similar
 from svmcourse.outputs.pages import render
 from svmcourse.outputs.similar import CopiedWork
 
-from synthetic import blank
+from synthetic import blank, write
 
 PASSAGE = (
     "Picture a plank wedged between six nails hammered into a wall, where any couple of them could "
@@ -155,3 +155,15 @@ def test_the_sheet_and_the_page_keep_text_as_text(students, tmp_path):
     page = render("similar.html", similar=found)
     assert "<script>" not in page
     assert page.count(f"{PASSAGE[:-1]}</mark>") == 2
+
+
+def test_grading_tells_the_instructor_and_no_student(course):
+    students = a_class(5, seed=1)[0]
+    students["copier"] = students["student0000"]
+    pair = both(students, lambda student: replace(student, cells={"3fa85f64": "X.shape"}))
+    write(course.root / "in", {f"{name}.ipynb": s.notebook() for name, s in students.items()})
+    course.grade("in")
+    _, *rows = csv.reader((course.out / "similar.csv").read_text().splitlines())
+    assert [tuple(row[:2]) for row in rows] == [("copier", "student0000"), pair]
+    assert "copier and student0000" in (course.out / "report.html").read_text()
+    assert "copier" not in (course.out / "feedback" / "student0000.html").read_text()

@@ -2,11 +2,12 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
 from grader_tests import generator
@@ -19,8 +20,8 @@ from svmkit.student import Student
 
 TARGET = 0.72  # benchmarks/project_thresholds.py measures what lies on either side
 SCORED = 500  # stones of each grade
-# A sample is drawn again unless it tells an untuned model from a modestly tuned one this clearly.
-UNTUNED_AT_MOST, TUNED_AT_LEAST = 0.67, 0.78
+# A sample is drawn again unless it tells untuned models from a barely tuned one this clearly.
+UNTUNED_AT_MOST, TUNED_AT_LEAST = 0.68, 0.735
 
 
 def row_kernel(A: Array, B: Array, kernel: str, gamma: float) -> Array:
@@ -79,8 +80,10 @@ def check_rival_predictions(student: Student, seed: int) -> None:
         visible.judge_rivals(student, y)
 
 
-def _score(trial: Trial, C: float) -> float:
-    model = make_pipeline(StandardScaler(), SVC(C=C, class_weight="balanced"))
+def _score(trial: Trial, C: float, first: Any = None) -> float:
+    model = make_pipeline(
+        FunctionTransformer(first), StandardScaler(), SVC(C=C, class_weight="balanced")
+    )
     return float(trial.recalls(model.fit(trial.X, trial.y).predict(trial.X_new)).mean())
 
 
@@ -93,7 +96,8 @@ def trial(seed: int) -> Trial:
         known = np.concatenate([rows[:n] for rows, n in drawn])
         new = np.concatenate([rows[n : n + SCORED] for rows, n in drawn])
         found = disguised(rng, X[known], y[known], X[new], y[new])
-        if _score(found, C=1) <= UNTUNED_AT_MOST and _score(found, C=100) >= TUNED_AT_LEAST:
+        untuned = (_score(found, 1, first) for first in (np.log, None))
+        if _score(found, 10) >= TUNED_AT_LEAST and all(s <= UNTUNED_AT_MOST for s in untuned):
             return found
 
 

@@ -63,6 +63,8 @@ def check_solve_capped_dual(student: Student) -> None:
     example(np.outer([3, 1], [3, 1]), [1, -1], [10, 10])
     example(np.eye(3), [1, 1, -1], [0.25, 2, 4])
     example(np.eye(3), [-1, -1, 1], [2, 0.25, 4])
+    for signs in ([1, -1, -1], [-1, 1, 1]):  # the last point lies beyond the margin
+        example([[1, 0, 0], [0, 1, 2], [0, 2, 5]], signs, [5, 5, 5])
     example(np.outer([5, 4], [5, 4]), [1, -1], [0.5, 0.5])  # no free support vector
     x = np.append(np.linspace(0, 6, 12), 0)  # the first point comes again, with the other label
     y = np.append(np.where(np.sin(2 * x[:-1]) > 0.3, 1, -1), 1)

@@ -88,6 +88,12 @@ class Task:
         labels, clear, _ = self.answer
         return bool(np.all((guesses == labels)[clear]))
 
+    def is_telling(self) -> bool:
+        """Whether the right answer is beyond doubt, and no lookalike passes for it."""
+        models = (SVC(**self.settings | other) for other in self.lookalikes.values())
+        guesses = (model.fit(self.X, self.y).predict(self.X_new) for model in models)
+        return self.answer.is_firm and not any(map(self.is_answered_by, guesses))
+
     def diagnosis(self, guesses: Array) -> Mistake:
         for mistake, other in self.lookalikes.items():
             if replace(self, settings=self.settings | other).is_answered_by(guesses):
@@ -106,15 +112,17 @@ def tasks(rng: np.random.Generator) -> list[Task]:
         X_new = rng.normal(0, 0.7, (300, d)) + X[rng.integers(len(X), size=300)]
         shift = np.arange(d)  # so that the variance of all entries is not that of each feature
         made = Task(settings, size * (X + shift), LABELS[which], size * (X_new + shift), *diagnoses)
-        return made if made.answer.is_firm else task(sizes, d, size, *diagnoses, **settings)
+        return made if made.is_telling() else task(sizes, d, size, *diagnoses, **settings)
 
     def far_out(task: Task) -> Task:
         """One distant new point, which would upset a gamma worked out from the new points."""
         return replace(task, X_new=np.vstack([task.X_new, 50 * task.X.max(axis=0)]))
 
-    one_c, unweighted = {mistakes.C_IGNORED: {"C": 1.0}}, {"class_weight": None}
+    one_c = {mistakes.C_IGNORED: {"C": 1.0}}
     no_gamma = {mistakes.GAMMA_IGNORED: {"gamma": "scale"}}
-    no_weights = mistakes.WRONG_WEIGHTS, {mistakes.WEIGHTS_IGNORED: unweighted}
+    unweighted: dict[Mistake, dict[str, Any]] = {mistakes.WEIGHTS_IGNORED: {"class_weight": None}}
+    no_weights = mistakes.WRONG_WEIGHTS, unweighted
+    near_misses = mistakes.WRONG_WEIGHTS, unweighted | {mistakes.WRONG_WEIGHTS: {"C": 0.8}}
     return [
         task(
             [9, 11],
@@ -128,7 +136,7 @@ def tasks(rng: np.random.Generator) -> list[Task]:
         task([9, 15], 2, 1, UNKNOWN, one_c, C=30.0, gamma=0.5),
         far_out(task([12, 14], 3, 7, mistakes.WRONG_SCALE, C=10.0)),
         task([7, 19], 2, 1, *no_weights, C=0.5, gamma=0.5, class_weight={int(LABELS[0]): 6.0}),
-        task([24, 6], 2, 1, *no_weights, C=0.4, gamma=1.0, class_weight="balanced"),
+        task([24, 6], 2, 1, *near_misses, C=0.4, gamma=1.0, class_weight="balanced"),
         task([8, 10, 7, 9], 2, 1, mistakes.WRONG_WINNER, C=3.0, gamma=0.3),
         task([14, 12, 4], 2, 1, *no_weights, C=0.2, gamma=0.5, class_weight={int(LABELS[2]): 15.0}),
     ]

@@ -20,6 +20,7 @@ from matplotlib.path import Path
 from matplotlib.quiver import Quiver
 from matplotlib.text import Annotation, Text
 from matplotlib.ticker import FixedLocator
+from matplotlib.transforms import Affine2D
 
 from svmkit.replies import Array
 
@@ -99,9 +100,10 @@ class _Notes(RendererBase):
             artist.draw(self)
             self._join_the_dots(before)
 
-    def draw_markers(self, *args: Any, **kwargs: Any) -> None:
+    def draw_markers(self, gc: Any, marker: Any, placing: Any, *args: Any, **kwargs: Any) -> None:
         self._in_markers = True
-        super().draw_markers(*args, **kwargs)
+        # Some markers, such as the square, are centred only by their transform.
+        super().draw_markers(gc, marker.transformed(placing), Affine2D(), *args, **kwargs)
         self._in_markers = False
 
     def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:

@@ -37,6 +37,7 @@ RIGHT = {
     "plot_data": {
         "a colour map": [POINTS, AXES],
         "a colour list": ["ax.scatter(*X, c=['g' if k > 0 else 'r' for k in y])", AXES],
+        **{f"plot with the marker {m}": [f"ax.plot(*X[:, y > 0], 'go'); ax.plot(*X[:, y < 0], 'r{m}')", AXES] for m in "sDdpP*1|"},
         "plot with markers": ["ax.plot(*X[:, y > 0], 'g^'); ax.plot(*X[:, y < 0], 'rx')", AXES],
         "a call for each point": ["for x, k in zip(X.T, y): ax.plot(*x, 'go' if k > 0 else 'ro')", AXES],
         "markers alone": ["ax.plot(*X[:, y > 0], 'k+'); ax.plot(*X[:, y < 0], 'k_')", AXES],

@@ -124,7 +124,9 @@ NOT_SEPARABLE = Mistake(
     "through the origin.",
 )
 TOO_EASY = Mistake(
-    "too few updates", "By the mistake bound, k updates need R/γ to be at least √k. Is yours?"
+    "too few updates",
+    "By the mistake bound, k updates need R/γ to be at least √k. That alone is not enough: follow "
+    "w through the first updates by hand, and see whether it finds the gap by luck.",
 )
 TOO_HARD = Mistake(
     "too many updates",

@@ -56,6 +56,28 @@ DOWNLOADS = {
         "a/twin.ipynb": "a_twin",
         "b/twin.ipynb": "b_twin",
     },
+    "a folder each": {
+        "bo/solution.ipynb": "bo",
+        "cy/draft.ipynb": "cy",
+        f"cy/{LESSON}_final.ipynb": "cy",
+        "di/work/HW2 (1).ipynb": "di",
+        "ed/first attempt.ipynb": "ed",
+        "late/student05.ipynb": "student05",
+    },
+    "sections": {
+        "monday/student01.ipynb": "student01",
+        "monday/solution.ipynb": "solution",
+        "monday/student02.ipynb": "student02",
+        "friday/student03.ipynb": "student03",
+    },
+    "canvas, with names like other systems'": {
+        "one_101_9001_my_attempt_2026-09-20-22-35-00_final.ipynb": "one_101",
+        "two_102_9002_Two_7_assignsubmission_file_.ipynb": "two_102",
+    },
+    "moodle, with names like other systems'": {
+        "One_11_assignsubmission_file_lab_2_2026_final.ipynb": "One_11",
+        "Two_12_assignsubmission_file/x_attempt_2026-09-20-22-35-00_y.ipynb": "Two_12",
+    },
     "nbgrader": {
         f"submitted/student01/{LESSON}/{FILE}": "student01",
         f"submitted/student01/{LESSON}/svmkit/plots.py": None,
@@ -77,6 +99,13 @@ def test_every_file_is_graded_for_its_student_or_listed(tmp_path, system, unpack
             for upload in each.uploads()
         }
         assert found | {name: None for name, _ in download.unused} == DOWNLOADS[system]
+
+
+def test_a_final_version_comes_before_a_draft(tmp_path):
+    write(tmp_path, dict.fromkeys(["cy/final.ipynb", "cy/a draft.ipynb", "bo/hw.ipynb"], b"{}"))
+    with collect([tmp_path], LESSON, ASSIGNMENTS) as download:
+        best = [max(each.uploads(), key=lambda u: u.order).name for each in download.submissions]
+    assert best == ["bo/hw.ipynb", "cy/final.ipynb"]
 
 
 def test_a_canvas_zip_is_graded_as_downloaded(course):

@@ -93,7 +93,7 @@ def worksheet(*rows):
     return [["Identifier", "Full name", *usual], *cells]
 
 
-_judged = {}
+_judged, _generated = {}, {}
 
 
 @contextlib.contextmanager
@@ -112,6 +112,15 @@ def _remembering_workers(lesson, jobs):
         return done
 
     yield Workers(submit, 1)
+
+
+def _generated_once(course, lesson, register=False, generate=Course.generate):
+    """Again only for another source or another term's gradebook."""
+    files = course.source / lesson / f"{lesson}.ipynb", course.root / "records" / "term.txt"
+    inputs, key = [file.read_bytes() for file in files], (course.root, lesson)
+    if _generated.get(key, [None])[0] != inputs:
+        _generated[key] = inputs, generate(course, lesson, register)
+    return _generated[key][1]
 
 
 class Classroom(Scratch):
@@ -138,7 +147,8 @@ class Classroom(Scratch):
         )
 
     def svmcourse(self, *arguments, status=0):
-        with patch("svmcourse.records.grader.on_this_machine", _remembering_workers):
+        workers = patch("svmcourse.records.grader.on_this_machine", _remembering_workers)
+        with workers, patch.object(Course, "generate", _generated_once):
             return super().svmcourse(*arguments, status=status)
 
     def course(self):

@@ -4,8 +4,9 @@ import csv
 import io
 
 import pytest
+from classroom import QUESTION, Classroom, canvas, moodle, work
 
-from synthetic import FILE, LESSON, WRONG_Q, right, write, write_zip
+from synthetic import LESSON, write
 
 CANVAS = [
     ["Student", "ID", "SIS Login ID", "Section", "Perceptron (7)", "HW 2: Hard Margin (8)"],
@@ -17,25 +18,23 @@ CANVAS = [
     ["Absent, Student", "105", "absent", "A", "", ""],
     ["Plain, Student", "106", "student06", "A", "", ""],
 ]
-# Of 20 points: 16 + 3 is 47.5 of 50, and 12 + 4 is 40.
+# Of 10 points: 8 + 1.5 is 47.5 of 50, and 8 + 0 is 40.
 GRADES = {"101": "47.50", "102": "40.00", "106": "50.00"}
 
 
 @pytest.fixture(scope="module")
-def course(new_course):
-    course = new_course()
+def course(tmp_path_factory):
+    course = Classroom(tmp_path_factory.mktemp("course"))
     files = {
-        f"twinstudent_101_1_{FILE}": right(),
-        f"twinstudent_102_2_{FILE}": right(dual_matrix=WRONG_Q),
-        f"unmarked_103_3_{FILE}": right(),
-        f"broken_104_4_{FILE}": b"",
-        f"stranger_999_5_{FILE}": right(),
+        canvas("twinstudent", 101, 1): work(),
+        canvas("twinstudent", 102, 2): work(),
+        canvas("unmarked", 103, 3): work(),
+        canvas("broken", 104, 4): b"",
+        canvas("stranger", 999, 5): work(),
     }
-    plain = write(course.root / "plain", {"student06.ipynb": right()})
-    course.grade(write_zip(course.root / "canvas.zip", files), plain)
-    for student, score in {"twinstudent_101": 1, "twinstudent_102": 2, "student06": 2}.items():
-        course.mark_by_hand(student, "moving_a_point", 2)
-        course.mark_by_hand(student, "uniqueness", score)
+    course.grade(course.download(files), write(course.root / "plain", {"student06.ipynb": work()}))
+    for student, score in {"twinstudent_101": 1.5, "twinstudent_102": 0, "student06": 2}.items():
+        course.mark_by_hand(student, QUESTION, score)
     return course
 
 
@@ -75,14 +74,14 @@ def test_a_canvas_sheet_is_filled_and_otherwise_untouched(course, style):
     printed, filled = export(course, saved(CANVAS, **style))
     assert filled == saved([[*row[:5], GRADES.get(row[1], row[5])] for row in CANVAS], **style)
     assert "Not matched to one row of the sheet: stranger_999" in printed
-    assert "Not yet marked, nothing entered: unmarked_103 (moving_a_point, uniqueness)" in printed
+    assert "Not yet marked, nothing entered: unmarked_103 (uniqueness)" in printed
     assert "Needs review, nothing entered: broken_104" in printed
     assert "absent, student" in printed.lower()
 
 
 def test_the_quoting_of_other_cells_stays(course):
     sheet = b'"Student","ID","Hard margin (8)","Note"\n"A ""B""","101","","x\r\ny"\n'
-    assert export(course, sheet)[1] == sheet.replace(b',"",', b",19.00,")
+    assert export(course, sheet)[1] == sheet.replace(b',"",', b",9.50,")
 
 
 def test_unmarked_answers_can_count_as_zero(course):
@@ -117,7 +116,10 @@ def test_a_moodle_worksheet_in_any_language(course, header, word):
         (saved(CANVAS, encoding="utf-16"), "Save it as CSV UTF-8"),
         (saved(CANVAS).replace(b"50.00", b"1.000"), "Line 2 gives the maximum as '1.000'"),
         (saved(CANVAS).replace(b"Hard Margin", b"Duals"), "Choose one with --column"),
-        (saved([row[:5] for row in CANVAS]), "Choose one with --column"),
+        (
+            saved([r[:5] for r in CANVAS]).replace(b"Perceptron", b"Soft margin"),
+            "Choose one with --column",
+        ),
     ],
 )
 def test_an_unclear_sheet_is_refused_with_the_cause(course, sheet, message):
@@ -128,3 +130,20 @@ def test_an_unclear_sheet_is_refused_with_the_cause(course, sheet, message):
 def test_a_column_can_be_named(course):
     _, filled = export(course, saved(CANVAS), "--column", "perceptron")
     assert b"twin1,A,9.50,\n" in filled
+
+
+def test_a_worksheet_in_another_language_gives_teams_locks_and_times(tmp_path):
+    room = Classroom(tmp_path)
+    room.take({moodle("Gruppe Ä", 7): work(None), moodle("Gruppe B", 8): work(None)})
+    room.svmcourse("deadline", LESSON, "--due", "2026-10-01", "--late", "1/day")
+
+    def sheet(first):
+        header = "ID,Name,E-Mail,Status,Gruppe,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet"
+        time = "Samstag, 3. Oktober 2026, 09:00"
+        rows = [
+            ["Teilnehmer/in8", "Eins", "1@example.org", "Da", "Gruppe Ä", first, "10,00", "Ja"],
+            ["Teilnehmer/in9", "Zwei", "2@example.org", "Da", "Gruppe B", "", "10,00", "Nein"],
+        ]
+        return saved([header.split(","), *([*row, time, "-"] for row in rows)])
+
+    assert export(room, sheet(""))[1] == sheet("6,00")

@@ -60,6 +60,17 @@ def test_a_replacement_outlives_the_download_and_stays_late(room, name):
     assert (room.rows()[ONE]["auto_score"], room.rows()[ONE]["late"]) == ("4", "false")
 
 
+def test_a_file_mended_in_submitted_is_a_replacement_once(room):
+    files = [f"HW_one_attempt_2026-10-0{day}-12-00-00_{FILE}" for day in (1, 2)]
+    room.take({files[0]: BROKEN})
+    room.grade(write(room.root / "submitted", {f"one/{LESSON}/{FILE}": RIGHT}))
+    assert room.scores() == {"one": "8"}
+    room.take({files[1]: WRONG})
+    room.grade("submitted")
+    assert room.scores() == {"one": "4"}
+    assert (room.root / "submitted" / "one" / LESSON / FILE).read_bytes() == RIGHT
+
+
 def test_the_instructor_chooses_the_attempt(room):
     days = {1: RIGHT, 2: BROKEN, 3: WRONG}
     files = {f"HW_one_attempt_2026-10-0{d}-12-00-00_{FILE}": each for d, each in days.items()}

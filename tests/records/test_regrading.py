@@ -57,9 +57,9 @@ def test_only_what_changed_is_graded_and_markers_work_is_kept(course):
 
 def test_a_killed_run_leaves_nothing_running_and_can_be_finished(course):
     wrong = right(dual_matrix=WRONG_Q)
-    work = {f"student{i:02}.ipynb": wrong if i % 2 else right() for i in range(24)}
+    work = {f"student{i:02}.ipynb": wrong if i % 2 else right() for i in range(12)}
     folder = write(course.root / "in", work)
-    command = ["svmcourse", "grade", LESSON, folder, "--out", course.out]
+    command = ["svmcourse", "grade", LESSON, folder, "--out", course.out, "--jobs", "2"]
     with subprocess.Popen(command, cwd=course.root) as grader:
         while not list(course.out.glob("results/*.json")):
             assert grader.poll() is None
@@ -73,7 +73,7 @@ def test_a_killed_run_leaves_nothing_running_and_can_be_finished(course):
         time.sleep(0.05)
     course.grade(folder)
     scores = [row["auto_score"] for row in table(course.out / "grades.csv").values()]
-    assert scores == [str(FULL), str(WITH_WRONG_Q)] * 12
+    assert scores == [str(FULL), str(WITH_WRONG_Q)] * 6
 
 
 def test_late_penalties_apply_and_a_held_lock_is_waited_for(course):

@@ -142,8 +142,8 @@ def _require_own_column(book: AssignmentBook, column: Column, filling: _Filling)
     key = f"column:{book.assignment}"
     if column.guessed and filling.other_marks and book.records.setting(key) != column.title:
         raise CourseError(
-            f"{column.title!r} may be {book.assignment}'s column, but it holds "
-            f"{len(filling.other_marks)} other marks. To replace them, name it with --column."
+            f"{column.title!r} may be {book.assignment}'s column, but it holds other marks. "
+            "To replace them, name it with --column."
         )
     book.records.set(key, column.title)
 

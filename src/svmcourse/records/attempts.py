@@ -1,13 +1,14 @@
 """Takes submissions in: whether each is new, and whether it counts from now on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from sqlalchemy import select
 
 from svmcourse.intake.downloads import Submission, Unused, digest
+from svmcourse.intake.names import Origin
 from svmcourse.records.gradebook import AssignmentBook
 from svmcourse.records.history import History, histories, history_of
 from svmcourse.records.identities import Identities
@@ -17,6 +18,8 @@ from svmcourse.records.tables import AttemptRow
 from svmcourse.uploads import Upload
 
 LONGEST_TERM = timedelta(days=120)
+
+Stored = list[dict[str, object]]  # as `AttemptRow.files`
 
 
 @dataclass
@@ -43,10 +46,10 @@ def stored_uploads(store: Store, attempt: AttemptRow) -> list[Upload] | None:
     ]
 
 
-def keep(store: Store, submission: Submission) -> tuple[str, list[dict[str, object]]]:
+def keep(store: Store, submission: Submission) -> tuple[str, Stored]:
     """Store the files. It needs no lock, so that markers do not wait for a large download."""
     uploads = submission.uploads()
-    files: list[dict[str, object]] = [
+    files: Stored = [
         {"name": u.name, "order": u.order, "problem": u.problem, "digest": store.keep(u.content)}
         for u in uploads
     ]
@@ -117,69 +120,79 @@ def count(book: AssignmentBook, history: History, attempt: AttemptRow) -> None:
 
 
 def _enter(
-    book: AssignmentBook,
-    history: History,
-    submission: Submission,
-    content: str,
-    files: list[dict[str, object]],
+    book: AssignmentBook, history: History, submission: Submission, content: str, files: Stored
 ) -> AttemptRow:
-    origin, counting, place, dated = (
-        submission.origin,
-        history.counting,
-        submission.place,
-        submission.dated,
-    )
-    is_later = bool(dated and counting and counting.dated and dated > counting.dated)
-    same = (content, origin.system, origin.lms_id, origin.order)
-    matches = [
-        each
-        for each in history.attempts
-        if (each.content, each.system, each.lms_id, each.order) == same
-        and origin.time in (None, each.time)
-    ]
+    if submission.copy_of and submission.origin.time == history.standing.time_written:
+        # A better file was put among our copies, and the timestamp beside it is ours.
+        submission = replace(submission, origin=replace(submission.origin, time=None))
+    counting, place, chosen = history.counting, submission.place, history.standing.chosen
     in_its_place = bool(counting and counting.places[-1:] == [place])
-    if matches:
-        attempt = counting if counting and counting in matches else matches[-1]
-        # It is no old download if it has taken the counting file's place, or is given by itself.
-        by_itself = submission.source.suffix.lower() == ".ipynb" and place not in attempt.places
-        again = is_later and (in_its_place or by_itself) and not origin.order
-        if is_later and attempt.time and attempt is counting is history.newest_from_moodle():
-            # A fresh download still holds it, so it is what the worksheet has dated.
-            attempt.time = history.standing.listed_time or attempt.time
-        if origin.system == "canvas" and not (dated and attempt.dated and dated < attempt.dated):
-            attempt.late = origin.late  # Canvas drops the flag when it grants an extension
-        if again or attempt is counting:
-            attempt.dated = max(filter(None, (dated, attempt.dated)), default=None)
-        takes_over = again and not history.is_superseded(attempt)
+    if attempt := _seen_before(history, submission.origin, content):
+        takes_over = _seen_again(history, attempt, submission, in_its_place) and not chosen
     else:
-        attempt = AttemptRow(
-            assignment=book.assignment,
-            student=history.standing.student,
-            system=origin.system,
-            lms_id=origin.lms_id,
-            label=origin.label,
-            order=origin.order,
-            time=origin.time,
-            late=origin.late,
-            secret=submission.secret,
-            files=files,
-            content=content,
-            places=[place],
-            dated=dated,
-            received=datetime.now(),
-        )
-        original = history.original
-        if original and not origin.system and (not origin.time or submission.copy_of):
-            attempt.replaces, attempt.time = original.id, None
-        book.db.add(attempt)
-        book.db.flush()
-        history.attempts.append(attempt)
-        redated = in_its_place and not origin.system and counting and counting.content == content
+        attempt = _add(book, history, submission, content, files)
+        redated = in_its_place and not attempt.system and counting and counting.content == content
         takes_over = bool(attempt.replaces or redated) or not history.is_superseded(attempt)
-    if attempt.places[-1:] != [place]:
-        attempt.places = [*(each for each in attempt.places if each != place), place]
-    # A choice gives way to the instructor's own replacement, but not to what a student hands in.
-    replaces_choice = not matches and attempt.replaces and history.base(attempt).system
-    if not counting or (takes_over and (not history.standing.chosen or replaces_choice)):
+        # A choice gives way to the instructor's replacement, but not to what a student hands in.
+        takes_over &= not chosen or bool(attempt.replaces and history.base(attempt).system)
+    attempt.places = [*(each for each in attempt.places if each != place), place]
+    if takes_over or not counting:
         count(book, history, attempt)
+    return attempt
+
+
+def _seen_before(history: History, origin: Origin, content: str) -> AttemptRow | None:
+    same = (content, origin.system, origin.lms_id, origin.order)
+    matches = (
+        each
+        for each in (history.counting, *reversed(history.attempts))
+        if each
+        and (each.content, each.system, each.lms_id, each.order) == same
+        and origin.time in (None, each.time)
+    )
+    return next(matches, None)
+
+
+def _seen_again(
+    history: History, attempt: AttemptRow, submission: Submission, in_its_place: bool
+) -> bool:
+    """Note what a fresh download tells of it. True if the student has gone back to it."""
+    counting, dated = history.counting, submission.dated
+    is_later = bool(dated and counting and counting.dated and dated > counting.dated)
+    if is_later and attempt.time and attempt is counting is history.newest_from_moodle():
+        attempt.time = history.standing.listed_time or attempt.time  # it is what Moodle has dated
+    if attempt.system == "canvas" and not (dated and attempt.dated and dated < attempt.dated):
+        attempt.late = submission.origin.late  # Canvas drops the flag when it grants an extension
+    # It is no old download if it has taken the counting file's place, or is given by itself.
+    by_itself = submission.source.suffix == ".ipynb" and submission.place not in attempt.places
+    again = is_later and (in_its_place or by_itself) and not attempt.order
+    if again or attempt is counting:
+        attempt.dated = max(filter(None, (dated, attempt.dated)), default=None)
+    return again and not history.is_superseded(attempt)
+
+
+def _add(
+    book: AssignmentBook, history: History, submission: Submission, content: str, files: Stored
+) -> AttemptRow:
+    origin, original = submission.origin, history.original
+    attempt = AttemptRow(
+        assignment=book.assignment,
+        student=history.standing.student,
+        system=origin.system,
+        lms_id=origin.lms_id,
+        label=origin.label,
+        order=origin.order,
+        time=origin.time,
+        late=origin.late,
+        secret=submission.secret,
+        files=files,
+        content=content,
+        replaces=original.id if original and not origin.system and not origin.time else None,
+        places=[submission.place],
+        dated=submission.dated,
+        received=datetime.now(),
+    )
+    book.db.add(attempt)
+    book.db.flush()
+    history.attempts.append(attempt)
     return attempt

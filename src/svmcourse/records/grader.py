@@ -123,7 +123,7 @@ class Grader:
 
     def _graded(self, due: list[AttemptRow]) -> Iterator[dict[str, tuple[Result, Notebook]]]:
         """A second's results at a time: a commit for each student would hold the workers up."""
-        waiting, since = deque(due), time.monotonic()
+        waiting, since = deque(due), float("-inf")
         running: dict[str, Graded] = {}
         ready: dict[str, tuple[Result, Notebook]] = {}
         while waiting or running:

@@ -42,10 +42,10 @@ def refresh(book: AssignmentBook, entries: dict[str, Entry]) -> None:
         time = f"{entry.lateness.time} UTC" if entry.lateness.time else ""
         beside = {TIMESTAMP: time, SECRET: entry.attempt.secret}
         _set_texts(course.autograded(student, assignment), beside)
-        folder = submitted(course, assignment, student)
-        if _text(folder / _COPIED) != str(attempt.id) and _is_ours(folder):
+        folder, which = submitted(course, assignment, student), f"{attempt.id} {attempt.content}"
+        if _text(folder / _COPIED) != which and _is_ours(folder):
             _copy(folder, stored_uploads(book.records.store, attempt) or [], assignment)
-            write_whole(folder / _COPIED, str(attempt.id))
+            write_whole(folder / _COPIED, which)
         if (folder / OUR_COPY).exists():
             _set_texts(folder, beside)
     for student in (course.root / course.coursedir.submitted_directory).glob("*"):

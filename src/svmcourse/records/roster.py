@@ -1,5 +1,6 @@
 """Learns who is who from a class list, and which row of it is whose."""
 
+import shlex
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -72,31 +73,25 @@ class _Learning:
         if self._moodle and sheet.column("identifier") is None:
             for person in (p for p in sheet.people if squeezed(p.word) in labels.values()):
                 person.name = ""  # under anonymous marking, the second column is not the name
+        self._answered: set[str] = set()
+        for team in (s for s in self._teams if not self._people.known(s, NAME, *LASTING)):
+            self._people.note(team, TEAM, "moodle")
+        teams = {student for student in self._people.ids if self._people.known(student, TEAM)}
+        self._matcher = Matcher(self._people, self._known, sheet, teams)
 
     def run(self, answers: Mapping[str, str]) -> Roster:
-        people = self._people
-        for team in (s for s in self._teams if not people.known(s, NAME, *LASTING)):
-            people.note(team, TEAM, "moodle")
-        teams = {student for student in people.ids if people.known(student, TEAM)}
-        matcher = Matcher(people, self._known, self._sheet, teams)
-        claims = matcher.claims()
+        claims = self._matcher.claims()
         self._take_answers(claims, answers)
         self._require_this_assignment(claims)
         for person, own in claims.items():
-            self._hand_back_work(person, own, matcher.is_unique(person.name))
-        times = Counter(student for own in claims.values() for student in own.everyone)
+            self._hand_back_work(person, own)
+        rows = Counter(student for own in claims.values() for student in own.everyone)
+        shared = {student for student, count in rows.items() if count > 1} - self._answered
         for person, own in claims.items():
-            if student := self._settle(
-                person,
-                own,
-                times,
-                matcher.is_unique(person.name),
-                person.number in answers.values(),
-            ):
+            if student := self._settle(person, own, shared):
                 self._roster.rows[student] = person
-                people.note(student, NAME, person.name)
-                for kind, value in keys_of(person, self._sheet).items():
-                    people.note(student, kind, value)
+                for kind, value in ({NAME: person.name} | keys_of(person, self._sheet)).items():
+                    self._people.note(student, kind, value)
         self._note_standings()
         return self._roster
 
@@ -140,8 +135,9 @@ class _Learning:
                 f"for each assignment, and {fits[False]} of them have another number here."
             )
 
-    def _hand_back_work(self, person: Person, own: Claims, unique: bool) -> None:
+    def _hand_back_work(self, person: Person, own: Claims) -> None:
         """A download gives only a name, so its work may have been put with a namesake's."""
+        unique = self._matcher.is_unique(person.name)
         for student in sorted(own.by_work - own.by_key):
             others = handed_in(self._records, student) - {self._assignment}
             untold = others and not unique and not self._people.known(student, NAME)
@@ -154,54 +150,43 @@ class _Learning:
                     f"{self._assignment} of {person.place} is a namesake's, not {student}'s."
                 )
 
-    def _settle(
-        self, person: Person, own: Claims, times: Counter[str], unique: bool, answered: bool
-    ) -> str | None:
+    def _settle(self, person: Person, own: Claims, shared: set[str]) -> str | None:
         """The row's one id: found, made by merging, or new. None if that is for a person to say."""
-        sure = own.by_key | own.by_work
-        unsure = {s for s in own.everyone if times[s] > 1 and s not in self._answered}
-        mismatched = {
-            s for s in own.everyone if person.number not in (self._numbers(s) or {person.number})
-        }
-        claimants = sorted(own.everyone - unsure - mismatched)
-        if answered:
+        sure, unsure = own.by_key | own.by_work, own.everyone & shared
+        renumbered = {s for s in own.everyone if self._has_another_number(s, person)}
+        claimants = sorted(own.everyone - unsure - renumbered)
+        if own.everyone & self._answered:
             return self._join(claimants)
         for student in sorted(own.disputed):
-            self._ask(
-                person, f"{student} has the number of {person.place}, but another name", student
-            )
-        for student in sorted((unsure | mismatched) & (sure or own.by_name)):
-            if student in mismatched or self._has_work(student):
-                why = (
-                    "has another number in the download"
-                    if student in mismatched
-                    else "could be somebody else too"
-                )
-                self._ask(person, f"{student} could be {person.place}, but {why}", student)
+            self._ask(person, student, "has its number, but another name")
+        for student in sorted(renumbered):
+            self._ask(person, student, "fits it, but has another number in the download")
+        for student in filter(self._has_work, sorted(unsure & (sure or unsure))):
+            self._ask(person, student, "fits it, but could be somebody else too")
         if any(self._keeps_apart(*pair) for pair in combinations(claimants, 2)):
             self._roster.unsettled.add(person)
             self._roster.questions.append(
-                f"{' and '.join(claimants)} could each be {person.place}. If they are one person, "
-                f"run `svmcourse roster --same {claimants[0]} {claimants[1]}`."
+                f"On {person.place}: {' and '.join(claimants)} each fit it. If they are one "
+                f"person, run `svmcourse roster --same {shlex.join(claimants[:2])}`."
             )
             return None
         if claimants:
             return self._join(claimants)
-        known_again = (
-            keys_of(person, self._sheet)
-            or (unique and person.name)
-            or (self._moodle and self._assignment)
-        )
-        if (
-            not known_again
-            or (unsure | mismatched) & sure
-            or mismatched
-            or (own.disputed and not self._moodle)
-        ):
+        # A disputed number of Moodle's may be a team's, and then the row is somebody new.
+        taken = renumbered or unsure & sure or (own.disputed and not self._moodle)
+        return None if taken else self._add(person)
+
+    def _add(self, person: Person) -> str | None:
+        """Nobody is added whom the next reading could not find again."""
+        by_name = person.name and self._matcher.is_unique(person.name)
+        if not (keys_of(person, self._sheet) or by_name or (self._moodle and self._assignment)):
             return None
         name = person.name if self._moodle else squeezed(person.name)
         self._roster.added.append(self._people.add(numbered_id(name, person.number)))
         return self._roster.added[-1]
+
+    def _has_another_number(self, student: str, person: Person) -> bool:
+        return bool(numbers := self._numbers(student)) and person.number not in numbers
 
     def _has_work(self, student: str) -> bool:
         return not self._assignment or self._assignment in handed_in(self._records, student)
@@ -221,11 +206,12 @@ class _Learning:
         self._roster.changes += changes
         return kept
 
-    def _ask(self, person: Person, doubt: str, student: str) -> None:
+    def _ask(self, person: Person, student: str, doubt: str) -> None:
         self._roster.unsettled.add(person)
-        command = " ".join(filter(None, ("svmcourse roster SHEET.csv", self._assignment)))
+        words = filter(None, ("SHEET.csv", self._assignment, "--is", student, person.number))
         self._roster.questions.append(
-            f"{doubt}. If it is theirs, run `{command} --is {student} {person.number}`."
+            f"On {person.place}: {student} {doubt}. "
+            f"If it is their row, run `svmcourse roster {shlex.join(words)}`."
         )
 
     def _note_standings(self) -> None:

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from svmkit.handout import STAMP, stamp
+
 from synthetic import (
     FILE,
     FULL,
@@ -17,6 +19,7 @@ from synthetic import (
     encoded,
     exercises,
     moved,
+    new_cell,
     right,
     solution,
     stripped,
@@ -38,6 +41,12 @@ def dual_gradient(alpha, Q):
 
 def gradient_that(statement):
     return right(dual_gradient=f"def dual_gradient(alpha, Q):\n    {statement}")
+
+
+def with_an_older_cell(notebook):
+    code = "def squared_distance(a, b):\n    return np.sum((a - b) ** 2)\n\n1 / 0"
+    notebook["cells"].insert(5, new_cell(code) | {"metadata": {STAMP: stamp(code)}})
+    return notebook
 
 
 def without_cell(name):
@@ -90,7 +99,7 @@ FULL_MARKS = {
         "",
     ),
     "uses_a_given_cell": (
-        gradient_that("return Q @ alpha - 1 + squared_distance(alpha, alpha)"),
+        with_an_older_cell(gradient_that("return Q @ alpha - 1 + squared_distance(alpha, alpha)")),
         "",
     ),
     "scratch_loop": (added(right(), STUBBORN_LOOP, after="data"), "still running"),

@@ -132,6 +132,7 @@ class Classroom(Scratch):
             shutil.copytree(ROOT / folder, root / folder, ignore=uncached)
         for name in ("nbgrader_config.py", "course.json"):
             shutil.copy(ROOT / name, root)
+        self.configure("c.SvmCourse.slip_credit = 0")  # an exercise gets all or nothing
         for lesson, points in POINTS.items():
             self.set_points(points, lesson)
 

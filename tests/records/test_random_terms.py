@@ -167,13 +167,17 @@ class Term:
 
     def kill_a_run(self):
         download, before, fuse = self.some_download(), self.expected(), [self.chance.randint(1, 25)]
+        root = self.room.root
 
         def fused(step):
-            def run(*arguments):
+            def run(subject, *arguments):
+                # The engine's own scratch files would end with a process that was really killed.
+                if isinstance(subject, Path) and not subject.absolute().is_relative_to(root):
+                    return step(subject, *arguments)
                 fuse[0] -= 1
                 if fuse[0] <= 0:
                     raise Killed
-                return step(*arguments)
+                return step(subject, *arguments)
 
             return run
 

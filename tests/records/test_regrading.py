@@ -42,7 +42,7 @@ def test_only_what_changed_is_graded_and_markers_work_is_kept(course):
     assert "uniqueness has changed since it was marked" in rows["student01"]["note"]
     assert rows["student02"]["auto_score"] == str(FULL)
 
-    course.configure("c.SvmCourse.seed = 7")
+    course.configure("c.SvmCourse.seed, c.SvmCourse.slip_credit = 7, 0")
     assert "2 graded" in course.grade(folder)
     with (course.root / "grader_tests" / "hard_margin" / "checks.py").open("a") as checks:
         checks.write("def check_solve_dual(student, seed):\n    student.read('y').expect(0)\n")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from common.gradients import gradient_fits
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
 from svmkit.verdicts import MOST_MARKS, Mistake
@@ -19,49 +20,67 @@ RETRIES = 5  # for a solver that may only have been unlucky
 W_ROUNDING = 0.01  # how far w may lie from that of its α, relative to the best w
 
 NO_LOWER_BOUND = Mistake(
-    "bounds forgotten", "The solver has to be told that no multiplier may be negative."
+    "bounds forgotten",
+    "The solver has to be told that no multiplier may be negative.",
+    observed=True,
 )
-NO_UPPER_BOUND = Mistake("no upper bound", "With a soft margin, C caps every multiplier.")
+NO_UPPER_BOUND = Mistake(
+    "no upper bound", "With a soft margin, C caps every multiplier.", observed=True
+)
 LOW_UPPER_BOUND = Mistake(
     "upper bound too low",
     "The largest multipliers are held down by a bound that the problem does not have. A hard "
     "margin has no upper bound, and that of a soft margin is C itself.",
+    observed=True,
 )
 NO_EQUALITY = Mistake(
     "equality constraint forgotten",
     "The bias adds a constraint: the multipliers of the two classes must have the same sum. "
     "If you gave the solver one, check that it is an equality.",
+    observed=True,
 )
 NEVER_MOVED = Mistake(
     "α stayed at zero",
     "The solver found no way down from α = 0. Check the signs: the dual is maximised, so what "
     "you minimise is its negative.",
+    observed=True,
 )
 RAN_AWAY = Mistake(
     "α ran away",
     "The solver found a way down that never ends. Check the signs: the dual is maximised, so "
     "what you minimise is its negative. If you take the steps yourself, they may be too long.",
+    observed=True,
 )
 ALL_ALIKE = Mistake(
     "the same α for every point",
     "Each point has a multiplier of its own, for the solver to find. If yours stalls at its "
     "first step, check the signs, the bounds, and that the gradient belongs to the objective.",
+    observed=True,
 )
 WRONG_FACTOR = Mistake(
     "a factor is wrong in the dual",
     "This α would be best if the two terms of f were weighted differently. Look for a lost or "
     "misplaced ½, in the objective and in its gradient, and do not rescale the result.",
+    observed=True,
 )
 WRONG_PROBLEM = Mistake(
     "another problem was solved",
     "This α is allowed but far from the best. Compare your objective, its gradient and your "
     "constraints with the lesson's, term by term.",
+    observed=True,
 )
 NOT_CONVERGED = Mistake(
     "right method, not converged",
     "The solver was on its way but stopped early, whatever it reported. Give it the gradient, "
     "more iterations or a tighter tolerance, or run it again from its last result. If it still "
     "stalls, check that the objective and its gradient both match the lesson's.",
+    observed=True,
+)
+WRONG_GRADIENT = Mistake(
+    "gradient and objective disagree",
+    "The gradient that the solver is given is not that of the objective that it is given, so it "
+    "stalls. Compare each with the lesson's, factor by factor.",
+    observed=True,
 )
 LABELS_NOT_IN_Q = Mistake(
     "labels left out of Q", "Each entry of Q carries the labels of both its points."
@@ -79,7 +98,7 @@ W_RESCALED = Mistake(
 )
 W_REVERSED = Mistake("w reversed", "w points towards class +1. Check its sign in the derivation.")
 W_NOT_FROM_ALPHA = Mistake(
-    "w does not belong to α", "Compute w from the very α that you give with it."
+    "w does not belong to α", "Compute w from the very α that you give with it.", observed=True
 )
 
 
@@ -211,6 +230,7 @@ def judge_alpha(
         reply.require(not dual.is_out_of_scale(alpha), should, WRONG_FACTOR)
         reply.require(dual.is_under_way(alpha), should, WRONG_PROBLEM)
     if student.shortfalls or not (retry and _was_unlucky(retry, dual, tol)):
+        reply.require(gradient_fits(student, reply), should, WRONG_GRADIENT)
         student.fall_short(reply.failure(should, NOT_CONVERGED, MOST_MARKS))
     return False
 

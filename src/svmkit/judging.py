@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from svmkit import verdicts
+from svmkit.second_examples import confirmed
 from svmkit.serving import MOST_SHOWN
 from svmkit.slips.places import located, may_be_a_slip
 from svmkit.slips.search import search
@@ -112,7 +113,13 @@ class Judge:
 
         others = [other for other in self._checks if other != name]
         places = search(self._student, name, run, stand_ins, others, name in self._hung)
-        return located(verdict, places, slip_credit)
+        return self.confirm(name, located(verdict, places, slip_credit), stand_ins)
+
+    def confirm(
+        self, name: str, verdict: Verdict, stand_ins: Mapping[str, Callable[..., Any]]
+    ) -> Verdict:
+        """Take from a verdict a mistake that it names on a coincidence."""
+        return confirmed(verdict, self._student, name, self._checks[name], stand_ins)
 
     def _judge(self, name: str) -> Verdict:
         functions = self._student.reach(name)["functions"]

@@ -136,7 +136,7 @@ class Checker:
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return
         with self._judging() as judge:
-            found = {name: judge.verdict(name).mistake for name in self._checks}
+            found = {n: judge.confirm(n, judge.verdict(n), {}).mistake for n in self._checks}
             here = {n: (m and m.name, judge.changed.get(n)) for n, m in found.items()}
             try:
                 file = saved.find(self._namespace, kit := self._kit or "")

@@ -45,9 +45,10 @@ def main() -> None:
     checks = visible_checks(task["kit"])
     plan = Plan(task["prelude"], *saved.program(saved.read(Path(task["file"])), checks))
     walk = Walk(_InThisProcess(plan, task["endless"]), checks, {})
+    verdicts = {name: walk.confirm(name, verdict) for name, verdict in walk.verdicts().items()}
     found = {
         name: [verdict.mistake and verdict.mistake.name, walk.best(name).changed]
-        for name, verdict in walk.verdicts().items()
+        for name, verdict in verdicts.items()
     }
     with answer:
         json.dump(found, answer)

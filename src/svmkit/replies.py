@@ -97,6 +97,7 @@ class Reply:
     label: str = "the result"
     picture: Picture | None = field(default=None, compare=False)
     changed: tuple[str, ...] = ()  # the arguments that the call changed in place
+    call: tuple[str, Mapping[str, Any]] | None = field(default=None, compare=False)
 
     def failure(self, should: str, mistake: Mistake = UNKNOWN, credit: float = 0.0) -> Failure:
         return Failure(f"{self.story}\nExpected:  {should}", mistake, credit, self.picture)

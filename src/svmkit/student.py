@@ -146,7 +146,8 @@ class Student(ABC):
             places = response["changed"] if isinstance(response.get("changed"), list) else []
             changed = tuple(key for place, key in enumerate(arguments or {}) if place in places)
             self.changed.update(dict.fromkeys(changed))
-            return Reply(response["value"], story, changed=changed)
+            call = None if arguments is None or through else (name, arguments)
+            return Reply(response["value"], story, changed=changed, call=call)
         if "error" not in response:
             raise Failure(f"`{name}` is not defined.", verdicts.NOT_DONE)
         if response["error"] == "NotImplementedError":

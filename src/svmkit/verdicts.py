@@ -16,6 +16,7 @@ class Mistake:
 
     name: str
     hint: str
+    observed: bool = False  # its name says what the result shows, and not how that came about
 
 
 NOT_DONE = Mistake("not done yet", "Write your code in the exercise's cell, then run that cell.")

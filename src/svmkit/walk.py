@@ -55,6 +55,11 @@ class Walk:
         self._student.go_to(trial.reading, trial.stand_ins)
         return self._judge.locate(name, verdict, trial.stand_ins, slip_credit)
 
+    def confirm(self, name: str, verdict: Verdict) -> Verdict:
+        trial = self.best(name)
+        self._student.go_to(trial.reading, trial.stand_ins)
+        return self._judge.confirm(name, verdict, trial.stand_ins)
+
     def best(self, name: str) -> Trial:
         """Of equal verdicts, the first that says more than that the answer is not there."""
         return max(

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from zipfile import BadZipFile
 
-from svmcourse.authoring import audit, reference
+from svmcourse.authoring import audit, reference, second_examples
 from svmcourse.authoring.answers import ANSWERS, answers_file, load_answers
 from svmcourse.authoring.examples import surprises
 from svmcourse.authoring.packing import unix_lines, unpacked, without_kit_cell
-from svmcourse.authoring.preparation import lesson_of
+from svmcourse.authoring.preparation import lesson_of, prepare
 from svmcourse.course import Course
 from svmcourse.errors import CourseError
 from svmcourse.files import Files, read_tree, write_tree, write_whole
+from svmcourse.kits import SUFFIX
+from svmkit.second_examples import FILE
 
 
 def audited_release(course: Course, assignment: str) -> dict[str, bytes]:
@@ -43,6 +45,8 @@ def build(
 
 def _build_one(course: Course, assignment: str, check: bool, quick: bool) -> str:
     is_ours, folder = assignment in course.assignments, course.release / assignment
+    if is_ours and not check:
+        _record_second_examples(course, assignment)
     files = audited_release(course, assignment) if is_ours else course.generate(assignment)
     present = read_tree(folder)
     stale = [folder / n for n in sorted(present | files) if _gist(present, n) != _gist(files, n)]
@@ -61,6 +65,14 @@ def _build_one(course: Course, assignment: str, check: bool, quick: bool) -> str
         shutil.rmtree(folder, ignore_errors=True)
         write_tree(folder, files)
     return "built" if stale else "up to date"
+
+
+def _record_second_examples(course: Course, assignment: str) -> None:
+    if answers := answers_file(course.root, assignment):
+        file = course.source / assignment / f"{answers.parent.name}{SUFFIX}" / FILE
+        if not second_examples.is_current(file, answers):
+            lesson, source = prepare(course, assignment), course.source_notebook(assignment)
+            second_examples.record(file, answers, lesson, source)
 
 
 def _new_reference(

@@ -30,7 +30,7 @@ PASSING_CALLS = 4  # that are watched, to tell which code only the failing call 
 _CHECK_IS_BAFFLED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
-class _Understudy(Student):
+class Understudy(Student):
     """The student with one edit in place, or none, whose calls end after a number of steps."""
 
     def __init__(self, student: Student, name: str, stand_ins: Mapping[str, Any]) -> None:
@@ -40,7 +40,19 @@ class _Understudy(Student):
         self.failing: Message | None = None
         self.seconds = STUCK_SECONDS
 
-    def take(self, edit: int | None, least: int) -> "_Understudy":
+    def __enter__(self) -> "Understudy":
+        uses = self.reach(self._name)
+        self.order("open", [*uses["arrays"], *uses["numbers"], *uses["functions"]])
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        if kind is None:  # or else the process may be gone
+            self.order("close")
+
+    def with_stand_ins(self, request: Message) -> Message:
+        return request | {"stand_ins": list(self._stand_ins)}
+
+    def take(self, edit: int | None, least: int) -> "Understudy":
         self._edit, self._limit, self.steps = edit, min(least, MOST_CALL), 0
         self._calls: list[Message] = []
         self._calls_before: dict[Failure, int] = {}
@@ -53,10 +65,10 @@ class _Understudy(Student):
             return []
         calls = self._calls[: self._calls_before[self.shortfalls[0]]]
         # A check may make several calls before it judges one. The evidence quotes that one.
-        for count in range(len(calls), 0, -1):
-            quote = ", ".join(map(exact, decode(calls[count - 1]["arguments"])))
-            if f"({quote})" in self.shortfalls[0].verdict.evidence:
-                return calls[:count]
+        arguments = [call["arguments"] for call in calls]
+        for each in reversed(arguments):
+            if is_quoted(each, self.shortfalls[0].verdict):
+                return calls[: arguments.index(each) + 1]
         return calls
 
     def fall_short(self, failure: Failure) -> None:
@@ -107,28 +119,20 @@ def search(
 
     The `spared` functions are left alone. If the answer `hung`, its calls are cut short early.
     """
-    understudy = _Understudy(student, name, stand_ins)
-    uses, limit = understudy.reach(name), 5 * LEAST_CALL if hung else MOST_CALL
-    understudy.order("open", [*uses["arrays"], *uses["numbers"], *uses["functions"]])
-    try:
+    limit = 5 * LEAST_CALL if hung else MOST_CALL
+    with Understudy(student, name, stand_ins) as understudy:
         understudy.seconds = STUCK_AGAIN_SECONDS if hung else STUCK_SECONDS
         run(understudy.take(None, limit))
         if understudy.steps > 2 * STEPS or not understudy.calls_to_failure:
             return []
         understudy.seconds = STUCK_SECONDS
-        *passing, failing = understudy.calls_to_failure
-        understudy.failing = failing
-        if "value" not in understudy.order(
-            "prepare", failing, passing[:PASSING_CALLS], spared, limit
-        ):
-            return []
-        found = _find(understudy, run)
-    finally:
-        understudy.order("close")
+        *passing, understudy.failing = understudy.calls_to_failure
+        details = understudy.failing, passing[:PASSING_CALLS], spared, limit
+        found = _find(understudy, run) if "value" in understudy.order("prepare", *details) else []
     return sorted(found, key=lambda place: place.cost)[:MOST_PLACES]
 
 
-def _find(understudy: _Understudy, run: Callable[[Student], Verdict]) -> list[Place]:
+def _find(understudy: Understudy, run: Callable[[Student], Verdict]) -> list[Place]:
     found: list[Place] = []
     candidates, steps, last_turn = CANDIDATES, STEPS, 1e9
     while candidates > 0 and steps > 0:
@@ -156,6 +160,11 @@ def _find(understudy: _Understudy, run: Callable[[Student], Verdict]) -> list[Pl
                 last_turn = report["turn"] + FURTHER_COST
             found.append(place)
     return found
+
+
+def is_quoted(arguments: Any, verdict: Verdict) -> bool:
+    """Whether the evidence shows a call with these arguments, which are encoded."""
+    return f"({', '.join(map(exact, decode(arguments)))})" in verdict.evidence
 
 
 def _count(value: Any, otherwise: int) -> int:

@@ -1,0 +1,111 @@
+"""Records in a lesson's kit what its wrong example answers return on further examples."""
+
+import hashlib
+import json
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from svmcourse.authoring.answers import Answer, load_answers, run_trusted
+from svmcourse.cells import Notebook
+from svmcourse.engine.checks import imported
+from svmcourse.engine.lesson import Lesson
+from svmcourse.files import write_whole
+from svmkit import judging, verdicts
+from svmkit.judging import Judge, seeded
+from svmkit.plain import decode
+from svmkit.second_examples import alike, result_on
+from svmkit.serving import Message
+from svmkit.slips.search import STUCK_AGAIN_SECONDS, Understudy
+from svmkit.student import KernelStudent
+
+SEED = 0  # of the problems, which students can read: it is not the course's
+LARGEST_CALL, LARGEST_RESULT = 120, 50  # numbers in a call, and in its right result
+MOST_CALLS = 24  # that are tried for one exercise
+FOR_EACH_ANSWER = 2
+
+_GENERAL = {
+    each.name
+    for module in (verdicts, judging)
+    for each in vars(module).values()
+    if isinstance(each, verdicts.Mistake) and each != verdicts.ROWS_FOR_POINTS
+}
+
+
+class _Recorder(KernelStudent):
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        super().__init__(namespace)
+        self.calls: list[Message] = []
+
+    def request(self, request: Message, seconds: float | None) -> Message:
+        if request["action"] == "call" and not request["through"]:
+            self.calls.append(request)
+        return super().request(request, seconds)
+
+
+def is_current(file: Path, answers: Path) -> bool:
+    return file.is_file() and _digest(answers) in file.read_text(encoding="utf-8")
+
+
+def record(file: Path, answers: Path, lesson: Lesson, source: Notebook) -> None:
+    wrong = [a for a in load_answers(answers) if a.mistake and a.mistake not in _GENERAL]
+    with warnings.catch_warnings(action="ignore"):
+        tables = {
+            exercise.name: json.dumps(table, separators=(",", ":"))
+            for exercise in lesson.exercises
+            if (examples := [each for each in wrong if each.exercise == exercise.name])
+            and (table := _table(lesson, source, exercise.module, examples))
+        }
+    rows = ",\n".join(f'"{name}": {table}' for name, table in tables.items())
+    made = f"by `svmcourse build`, from answers {_digest(answers)}"
+    write_whole(file, f'{{"made": "{made}", "exercises": {{\n{rows}\n}}}}\n')
+
+
+def _table(lesson: Lesson, source: Notebook, module: str, examples: list[Answer]) -> Message:
+    name, names = examples[0].exercise, list(lesson.solutions)
+    later = dict.fromkeys(names[names.index(name) + 1 :], "")
+    reference = _Recorder(run_trusted(source, later))
+    Judge(reference, seeded(imported(lesson, module), SEED + (lesson.seed == SEED))).run(name, {})
+    calls = _telling([call["arguments"] for call in reference.calls if call["name"] == name])
+    short = [
+        (c, r) for c, r in zip(calls, _results(reference, name, calls)) if len(r) <= LARGEST_RESULT
+    ]
+    if len(short) < 2:
+        return {}
+    calls, right, used = [call for call, _ in short], [result for _, result in short], list[int]()
+    mistakes: dict[str, list[Any]] = {}
+    for example in examples:
+        student = KernelStudent(run_trusted(source, later | example.cells))
+        results = list(_results(student, name, calls))
+        # Those on which the mistake shows. If none does, the answer has to be right on the others.
+        showing = [k for k, result in enumerate(results) if not alike(result, right[k])]
+        chosen = (showing or list(range(len(calls))))[:FOR_EACH_ANSWER]
+        chosen += [k for k in range(len(calls)) if k not in chosen][: FOR_EACH_ANSWER - len(chosen)]
+        used += [k for k in chosen if k not in used]
+        form = [[used.index(k), _rounded(results[k])] for k in chosen]
+        mistakes.setdefault(str(example.mistake), []).append(form)
+    return {"calls": [calls[k] for k in used], "mistakes": mistakes}
+
+
+def _telling(calls: list[Any]) -> list[Any]:
+    """The largest of the small calls, on which two mistakes are the least likely to agree."""
+    sizes = {json.dumps(call): sum(map(np.size, decode(call))) for call in reversed(calls)}
+    small = [call for call, size in sizes.items() if size <= LARGEST_CALL]
+    return [json.loads(call) for call in sorted(small, key=lambda c: -sizes[c])[:MOST_CALLS]]
+
+
+def _results(student: KernelStudent, name: str, calls: list[Any]) -> Iterator[list[float] | str]:
+    with Understudy(student, name, {}) as understudy:
+        understudy.seconds = STUCK_AGAIN_SECONDS
+        yield from (result_on(understudy, name, call) for call in calls)
+
+
+def _rounded(result: list[float] | str) -> list[float] | str:
+    return result if isinstance(result, str) else [float(f"{each:.5g}") for each in result]
+
+
+def _digest(answers: Path) -> str:
+    return hashlib.sha256(answers.read_text(encoding="utf-8-sig").encode()).hexdigest()[:16]

@@ -1,0 +1,86 @@
+"""Holds a named mistake to further examples, so that no cause is named on a coincidence.
+
+A lesson's kit records what each known wrong answer returns on them, and none of their code.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from svmkit.replies import close
+from svmkit.slips.search import STUCK_AGAIN_SECONDS, Understudy, is_quoted
+from svmkit.student import Student
+from svmkit.verdicts import UNKNOWN, Verdict
+
+FILE = "second_examples.json"
+STEPS = 200_000  # for one call
+ALIKE = 3e-3  # wide enough for two solvers of one problem
+
+
+def result_on(understudy: Understudy, name: str, arguments: Any) -> list[float] | str:
+    """All the numbers that a call returns, in order, or what it does in place of that."""
+    request = {"action": "call", "name": name, "arguments": arguments}
+    response = understudy.take(None, STEPS).request(understudy.with_stand_ins(request), None)
+    if "value" not in response:
+        return "endless" if response.get("error") == "Timeout" else "error"
+    numbers = _flat(response["value"])
+    return numbers if np.isfinite(numbers).all() else "not finite"
+
+
+def _flat(value: Any) -> list[float]:
+    if isinstance(value, list | tuple):
+        return [number for part in value for number in _flat(part)]
+    if isinstance(value, np.ndarray | int | float):
+        return np.clip(np.ravel(value), -1e300, 1e300).astype(float).tolist()
+    return [np.nan]
+
+
+def alike(found: list[float] | str, known: list[float] | str) -> bool:
+    if isinstance(found, str) or isinstance(known, str):
+        return found == known
+    return close(found, known, ALIKE)
+
+
+def confirmed(
+    verdict: Verdict,
+    student: Student,
+    name: str,
+    check: Callable[..., None],
+    stand_ins: Mapping[str, Callable[..., Any]],
+) -> Verdict:
+    """The verdict, less its mistake if that is a guess which the further examples do not bear out.
+
+    A check's other inferences have to bear this out too where there is a line to show instead.
+    """
+    mistake, table = verdict.mistake, _table(check.__module__).get(name)
+    if not mistake or not table or mistake.name not in table["mistakes"]:
+        return verdict
+    if not verdict.by_resemblance and (mistake.observed or not verdict.lines):
+        return verdict
+    with Understudy(student, name, stand_ins) as understudy:
+        understudy.seconds = STUCK_AGAIN_SECONDS
+
+        @cache
+        def result(call: int) -> list[float] | str:
+            return result_on(understudy, name, table["calls"][call])
+
+        for form in table["mistakes"][mistake.name]:
+            fresh = [(c, known) for c, known in form if not is_quoted(table["calls"][c], verdict)]
+            if fresh and all(alike(result(call), known) for call, known in fresh):
+                return verdict
+    return replace(verdict, mistake=UNKNOWN)
+
+
+def _table(module: str) -> dict[str, Any]:
+    """For the checks in `<lesson>_kit.checks` or `grader_tests.<lesson>.checks`."""
+    package = module.rpartition(".")[0].rpartition(".")[2]
+    try:
+        file = resources.files(f"{package.removesuffix('_kit')}_kit") / FILE
+        return json.loads(file.read_text(encoding="utf-8"))["exercises"]
+    except (ModuleNotFoundError, FileNotFoundError):  # a lesson without wrong examples
+        return {}

@@ -1,7 +1,8 @@
 """Races lesson 7's reference `smo`, on lesson 5's `rbf_kernel`, against scikit-learn's SVC.
 
-Both start from the points, so the time of `smo` includes that of the kernel matrix. Exits with
-status 1 if a target is missed. At n = 10,000 the kernel matrix takes 800 MB.
+Both start from the points, so the time of `smo` includes that of the kernel matrix. Each has
+one thread, as LIBSVM can use no more, and the cache of SVC may be as large as that matrix: 800 MB
+at n = 10,000. Exits with status 1 if a target is missed.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from typing import Any
 import numpy as np
 from collection import notebook
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 from smo_kit.data import clouds
 from svmcourse.authoring.answers import run_trusted
@@ -65,14 +67,15 @@ def race(n: int, d: int, repeats: int, clock: Callable[[], float]) -> Race:
         kernel_done = clock()
         alpha, _ = smo(K, y, C)
         smo_done = clock()
-        svc = SVC(C=C, gamma=1 / d).fit(rows, y)
+        svc = SVC(C=C, gamma=1 / d, cache_size=K.nbytes / 2**20).fit(rows, y)
         seconds = np.diff([start, kernel_done, smo_done, clock()])
         svc_beta = np.zeros(n)
         svc_beta[svc.support_] = svc.dual_coef_[0]
         ours, theirs = (y @ beta - beta @ K @ beta / 2 for beta in (y * alpha, svc_beta))
         return seconds, abs(ours / theirs - 1)
 
-    seconds, differences = zip(*(run() for _ in range(repeats)))
+    with threadpool_limits(1):
+        seconds, differences = zip(*(run() for _ in range(repeats)))
     kernel_seconds, smo_seconds, svc_seconds = np.min(seconds, axis=0)
     return Race(n, d, kernel_seconds, smo_seconds, svc_seconds, max(differences))
 

@@ -45,10 +45,12 @@ WRONG_BIAS = Mistake(
     "b breaks the KKT conditions",
     "α is right. Write down what the KKT conditions say about the margin of each kind of point, "
     "and check which points, labels and scores your b is computed from.",
+    observed=True,
 )
 HELD_AT_ZERO = Mistake(
     NEVER_MOVED.name,
     f"{NEVER_MOVED.hint} Check the equality constraint too: without the labels, it allows only 0.",
+    observed=True,
 )
 
 

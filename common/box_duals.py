@@ -7,26 +7,36 @@ from typing import Any
 import numpy as np
 
 from common.biases import ALL_BUT_THE_BIAS, LEEWAY
-from common.duals import FEASIBLE, NOT_CONVERGED, OPTIMAL, UNDER_WAY, WRONG_PROBLEM
+from common.duals import (
+    FEASIBLE,
+    OPTIMAL,
+    UNDER_WAY,
+    WRONG_PROBLEM,
+    note_stopping_early,
+)
 from svmkit.replies import Array, Reply, brief
 from svmkit.student import Student
-from svmkit.verdicts import MOST_MARKS, NOT_FINITE, Failure, Mistake, blame
+from svmkit.verdicts import NOT_FINITE, Failure, Mistake, blame
 
 ATTEMPTS = 6  # for a solver that stops early, which one that draws pairs at random may do by chance
 SMALLEST_SCALE = 1.0  # of an optimum, so that one of 0 leaves a tolerance too
 LARGEST_BY_HAND = 3  # points; on so few, a solver that falls short has solved another problem
 
 OUT_OF_THE_BOX = Mistake(
-    "bounds broken", "Compare the lower and upper bound of each multiplier with the lesson's."
+    "bounds broken",
+    "Compare the lower and upper bound of each multiplier with the lesson's.",
+    observed=True,
 )
 WRONG_SUM = Mistake(
     "equality constraint broken",
     "Tell the solver of the constraint, as an equality, and check both of its sides.",
+    observed=True,
 )
 STAYED_AT_THE_START = Mistake(
     "the solver never moved",
     "Check the signs in the objective, that the gradient belongs to it, and that the bounds and "
     "the equality leave room to move.",
+    observed=True,
 )
 BOTH_HALVES = Mistake(
     "two multipliers for each point", "Return one for each point, not the solver's own unknowns."
@@ -46,6 +56,7 @@ WRONG_OFFSET = Mistake(
     "offset is not the best",
     "The multipliers are right. With them held fixed, the offset has to minimise the primal. "
     "A point fixes it only if its multiplier is neither 0 nor at a bound.",
+    observed=True,
 )
 
 
@@ -119,7 +130,7 @@ def judge_solver(
         for mistake, shows_in in dual.symptoms.items():
             multipliers.require(not shows_in(x), should, mistake)
         multipliers.require(cause == WRONG_PROBLEM and dual.is_under_way(x), should, cause)
-    return student.fall_short(multipliers.failure(should, NOT_CONVERGED, MOST_MARKS))
+    return note_stopping_early(student, multipliers, should)
 
 
 def _rolled(value: Any, places: int) -> Any:

@@ -230,9 +230,14 @@ def judge_alpha(
         reply.require(not dual.is_out_of_scale(alpha), should, WRONG_FACTOR)
         reply.require(dual.is_under_way(alpha), should, WRONG_PROBLEM)
     if student.shortfalls or not (retry and _was_unlucky(retry, dual, tol)):
-        reply.require(gradient_fits(student, reply), should, WRONG_GRADIENT)
-        student.fall_short(reply.failure(should, NOT_CONVERGED, MOST_MARKS))
+        note_stopping_early(student, reply, should)
     return False
+
+
+def note_stopping_early(student: Student, reply: Reply, should: str) -> None:
+    """Most of the marks are for a solver that is only slow, and not for one that is misled."""
+    reply.require(gradient_fits(student, reply), should, WRONG_GRADIENT)
+    student.fall_short(reply.failure(should, NOT_CONVERGED, MOST_MARKS))
 
 
 def _was_unlucky(retry: Callable[[Array], Reply], dual: Dual, tol: float) -> bool:

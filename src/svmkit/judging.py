@@ -27,6 +27,7 @@ IN_PLACE = Mistake(
     "an argument changed in place",
     "That spoils the caller's array, and all that is computed from it afterwards. `a *= b` and "
     "`a[i] = b` change `a` itself, while `a = a * b` makes a new array.",
+    observed=True,
 )
 
 # Causes that say little, so that a look at the code itself may improve on them.

@@ -28,6 +28,7 @@ LARGEST_SHOWN = 48  # entries; a larger array is described by its shape
 WHOLE_RESULT = Mistake(
     "the solver's whole result returned",
     "`minimize` returns a report. The solution is one of its fields.",
+    observed=True,
 )
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from svmkit import verdicts
 from svmkit.replies import close
 from svmkit.slips.search import STUCK_AGAIN_SECONDS, Understudy, is_quoted
 from svmkit.student import Student
@@ -58,9 +59,12 @@ def confirmed(
     A check's other inferences have to bear this out too where there is a line to show instead.
     """
     mistake, table = verdict.mistake, _table(check.__module__).get(name)
-    if not mistake or not table or mistake.name not in table["mistakes"]:
+    if not mistake or not table or mistake in vars(verdicts).values():
         return verdict
-    if not verdict.by_resemblance and (mistake.observed or not verdict.lines):
+    forms = table["mistakes"].get(mistake.name, [])
+    if mistake.observed and not verdict.by_resemblance:
+        return verdict
+    if not verdict.lines and not (verdict.by_resemblance and forms):
         return verdict
     with Understudy(student, name, stand_ins) as understudy:
         understudy.seconds = STUCK_AGAIN_SECONDS
@@ -69,7 +73,7 @@ def confirmed(
         def result(call: int) -> list[float] | str:
             return result_on(understudy, name, table["calls"][call])
 
-        for form in table["mistakes"][mistake.name]:
+        for form in forms:
             fresh = [(c, known) for c, known in form if not is_quoted(table["calls"][c], verdict)]
             if fresh and all(alike(result(call), known) for call, known in fresh):
                 return verdict

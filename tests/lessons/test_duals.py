@@ -10,6 +10,7 @@ import pytest
 from common import duals
 from common.duals import OPTIMAL, Dual, judge_alpha, judge_weights
 from grader_tests.shared.optimum import solve
+from svmkit.judging import Judge
 from svmkit.replies import Reply
 from svmkit.student import KernelStudent
 from svmkit.verdicts import MOST_MARKS, Failure
@@ -146,3 +147,32 @@ def test_the_best_w_passes_only_beside_an_alpha_that_gives_it():
 def test_solve_refuses_a_hard_margin_on_points_that_cannot_be_separated():
     with pytest.raises(ArithmeticError):
         solve(np.array([[1.0, -1.0], [-1.0, 1.0]]))
+
+
+@pytest.mark.parametrize(
+    ("objective", "gradient", "expected"),
+    [
+        ("a @ Q @ a / 2 - a.sum()", "lambda a: Q @ a - 1", (MOST_MARKS, duals.NOT_CONVERGED)),
+        ("a @ Q @ a / 2 - a.sum()", "None", (MOST_MARKS, duals.NOT_CONVERGED)),
+        ("a @ Q @ a - a.sum()", "lambda a: Q @ a - 1", (0, duals.WRONG_GRADIENT)),
+        ("a @ Q @ a / 2 - a.mean()", "lambda a: Q @ a - 1", (0, duals.WRONG_GRADIENT)),
+        ("a @ Q @ a / 2 - a.sum()", "lambda a: 2 * Q @ a - 1", (0, duals.WRONG_GRADIENT)),
+    ],
+)
+def test_only_a_solver_with_its_objectives_gradient_is_taken_for_slow(
+    objective, gradient, expected
+):
+    names = {"np": np}
+    exec(
+        "from scipy.optimize import minimize\n"
+        "def solver(Q):\n"
+        f"    return minimize(lambda a: {objective}, np.full(len(Q), 1e-3), jac={gradient},\n"
+        "                    bounds=[(0, None)] * len(Q), options={'maxiter': 1}).x",
+        names,
+    )
+    _, _, dual = problem(0, np.inf, False)
+    verdict = Judge(
+        KernelStudent(names),
+        {"solver": lambda s: judge_alpha(s, s.call("solver", Q=dual.Q), dual, stiff=True)},
+    ).verdict("solver")
+    assert (verdict.credit, verdict.mistake) == expected

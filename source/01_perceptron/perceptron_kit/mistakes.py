@@ -27,15 +27,18 @@ NEVER_UPDATES = Mistake(
     "never updates",
     "w is still zero. At the start every score is exactly 0, so a test such as `< 0` finds no "
     "mistake. What does your test do with a score of 0?",
+    observed=True,
 )
 UPDATE_SIGN = Mistake(
     "the update's sign",
     "Your update moves a point's score further the wrong way. It has to raise the score of a +1 "
     "point and lower that of a −1 point.",
+    observed=True,
 )
 UPDATE_WITHOUT_LABEL = Mistake(
     "label left out of the update",
     "Both classes pull w the same way. The label decides which way a point moves w.",
+    observed=True,
 )
 UPDATES_WHEN_RIGHT = Mistake(
     "updates without a mistake",
@@ -45,49 +48,63 @@ SUCCESS_MISSED = Mistake(
     "convergence not noticed",
     "This w gets every point right. Is your record of mistakes started afresh in each epoch, and "
     "does a clean epoch return True before another `return` is reached?",
+    observed=True,
 )
 FALSE_SUCCESS = Mistake(
     "convergence claimed too soon",
     "An update can spoil points that were right before it. Only a whole epoch without a mistake "
     "shows convergence, and running out of epochs does not.",
+    observed=True,
 )
 POINTS_LEFT_OUT = Mistake(
     "points left out",
     "The last point was never visited. X has shape (d, n), and an epoch visits all n columns: "
     "look at the range of your loop.",
+    observed=True,
 )
 GIVES_UP = Mistake(
     "stops too soon",
     "There were epochs left. Look for a `return` or `break` that is indented too far.",
+    observed=True,
 )
 BIAS_ADDED = Mistake(
     "a bias added", "In this lesson the boundary passes through the origin: w has d entries."
 )
-WRONG_ORDER = Mistake("results in the wrong order", "Return w, then epochs, then converged.")
+WRONG_ORDER = Mistake(
+    "results in the wrong order", "Return w, then epochs, then converged.", observed=True
+)
 ANOTHER_ALGORITHM = Mistake(
     "not the perceptron's updates",
     "No sequence of perceptron updates ends at this w. Visit one point at a time, update at once "
     "on a mistake and only then, and always take the same step.",
+    observed=True,
 )
 NO_EPOCH_CAP = Mistake(
     "no epoch cap",
     "The loop has to end after `max_epochs` epochs, even if there are still mistakes.",
+    observed=True,
 )
 CAP_IGNORED = Mistake(
-    "max_epochs ignored", "The limit on the epochs has to come from the argument `max_epochs`."
+    "max_epochs ignored",
+    "The limit on the epochs has to come from the argument `max_epochs`.",
+    observed=True,
 )
 CAP_MISSED = Mistake(
     "stops at the wrong epoch",
     "While there are mistakes, make exactly `max_epochs` epochs and return the last w. Look at "
     "where your loop starts and ends.",
+    observed=True,
 )
 SHORT_EPOCHS = Mistake(
-    "one update an epoch", "An epoch visits every point. After an update, go on to the next one."
+    "one update an epoch",
+    "An epoch visits every point. After an update, go on to the next one.",
+    observed=True,
 )
 EPOCHS_MISCOUNTED = Mistake(
     "epochs miscounted",
     "Count passes through the data, not updates or points, and stop at the first pass that has "
     "no mistake.",
+    observed=True,
 )
 
 NOT_A_DISTANCE = Mistake(
@@ -122,14 +139,17 @@ NOT_SEPARABLE = Mistake(
     "not separable",
     "On such points the perceptron never stops at all. Leave a gap, however thin, for a line "
     "through the origin.",
+    observed=True,
 )
 TOO_EASY = Mistake(
     "too few updates",
     "By the mistake bound, k updates need R/γ to be at least √k. That alone is not enough: follow "
     "w through the first updates by hand, and see whether it finds the gap by luck.",
+    observed=True,
 )
 TOO_HARD = Mistake(
     "too many updates",
     "Your points are harder than they need be. Use `count_updates` to see how fast the count "
     "grows as you change them.",
+    observed=True,
 )

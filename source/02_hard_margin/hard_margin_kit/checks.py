@@ -56,32 +56,38 @@ DUST_COUNTED = Mistake(
     "dust counted",
     "A solver leaves tiny numbers where the mathematics has zeros. Count only the multipliers "
     "above a small threshold, and raise yours if you have one.",
+    observed=True,
 )
 REAL_ONES_DROPPED = Mistake(
     "real support vectors dropped",
     "A multiplier can be far smaller than the others and still be real. Lower the cut-off.",
+    observed=True,
 )
 NOT_INDICES = Mistake(
     "not indices",
     "Return the positions of the support vectors, counted from 0: not a mask, a count or the "
     "multipliers themselves.",
+    observed=True,
 )
 BAND_UNTOUCHED = Mistake(
     "the point changes nothing",
     "Its margin under w is at least 1, so w is still the best. Remember that its label is −1.",
+    observed=True,
 )
 BAND_CLOSED = Mistake(
-    "no separator left", "Your point lies among those of class +1, or at the origin."
+    "no separator left", "Your point lies among those of class +1, or at the origin.", observed=True
 )
 BAND_TURNED = Mistake(
     "the boundary turns away",
     "Your point is at the right distance from the old boundary. But the solver is free to turn "
     "the boundary, and finds more room that way. Where would turning not help?",
+    observed=True,
 )
 WRONG_WIDTH = Mistake(
     "another width",
     "How far from the boundary does a point on the edge of the new band lie? Mind that w is not "
     "of length 1.",
+    observed=True,
 )
 
 KIT = "hard_margin_kit"
@@ -213,7 +219,7 @@ def check_hard_margin_solution(student: Student) -> None:
     fewest, most = _sensible_counts(student, alpha)
     if not (optimal and count == ON_THE_MARGIN):
         should = f"`n_support` should count the entries of `alpha_star` above dust: {fewest}"
-        reply.require(count.is_integer(), should)
+        reply.require(count.is_integer() and count <= len(alpha), should)
         reply.require(count <= most, should, DUST_COUNTED)
         reply.require(count >= fewest, should, REAL_ONES_DROPPED)
 

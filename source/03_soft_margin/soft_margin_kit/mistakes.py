@@ -36,7 +36,9 @@ NO_CAP_ON_RUNS = Mistake(
     "A solver has stopping rules of its own, and may never bring the gap below your threshold, "
     "however often it is restarted. Allow a loop only so many rounds, and return the last α.",
 )
-SWAPPED = Mistake("results swapped", "Return them in the order that the exercise gives.")
+SWAPPED = Mistake(
+    "results swapped", "Return them in the order that the exercise gives.", observed=True
+)
 
 HALF_THE_WIDTH = Mistake(
     "half the width",
@@ -63,15 +65,21 @@ ON_THE_MARGIN_COUNTED = Mistake(
 DISTANCES_COUNTED = Mistake(
     "distances taken for margins", "The margin of a point is not divided by the length of w."
 )
-NOT_A_COUNT = Mistake("not a count", "Return how many there are: not which, and not their share.")
+NOT_A_COUNT = Mistake(
+    "not a count", "Return how many there are: not which, and not their share.", observed=True
+)
 
 PAIR_FOR_EACH_C = Mistake(
-    "a pair for each C", "Return all the widths in one sequence, and all the counts in another."
+    "a pair for each C",
+    "Return all the widths in one sequence, and all the counts in another.",
+    observed=True,
 )
 ONE_RESULT_KEPT = Mistake(
-    "only one result kept", "Store the results inside the loop, and return after it has ended."
+    "only one result kept",
+    "Store the results inside the loop, and return after it has ended.",
+    observed=True,
 )
-SAME_C = Mistake("the same C every time", "Train afresh for each value in `Cs`.")
+SAME_C = Mistake("the same C every time", "Train afresh for each value in `Cs`.", observed=True)
 CS_REORDERED = Mistake("values of C reordered", "Keep the results in the order of `Cs`.")
 
 NOT_FOUR_PANELS = Mistake(
@@ -95,4 +103,5 @@ STILL_LEARNS = Mistake(
     "w is not zero",
     "Suppose that w is zero. What is then the margin of each point, what does that make its "
     "multiplier, and what does w(α) come to?",
+    observed=True,
 )

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from bias_kit import mistakes
 from common import biases, plots
 from common.biases import BiasedDual, judge_bias_by_margins
-from common.duals import LABELS_NOT_IN_Q, LABELS_NOT_IN_W, NOT_CONVERGED, W_RESCALED, Dual
+from common.duals import LABELS_NOT_IN_Q, LABELS_NOT_IN_W, W_RESCALED, Dual, note_stopping_early
 from common.mistakes import ROWS_FOR_POINTS
 from svmkit.replies import Array, Reply, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import MOST_MARKS, Mistake, blame
+from svmkit.verdicts import Mistake, blame
 
 W_LEEWAY = 0.01  # of ‖w‖, on top of the error that the student's own α accounts for
 NEARLY = 0.25  # the most that a right method, stopped early, may lack of the optimum
@@ -213,7 +213,7 @@ def try_squared_slack(student: Student, example: Example, C: float, proven: bool
         for cause, other in example.problem.other_problems.items():
             reply.require(not other.is_solved_by(alpha), should, cause)
         reply.require(proven and shortfall < NEARLY, should, mistakes.WRONG_DUAL)
-        student.fall_short(reply.failure(should, NOT_CONVERGED, MOST_MARKS))
+        note_stopping_early(student, reply, should)
     _judge_w(w, example, shortfall)
     bias, support = b.number(), alpha > biases.CLEAR * alpha.max()
     # Under an inexact α the support vectors disagree a little, and any of them may be followed.

@@ -8,18 +8,24 @@ CONSTANT_FEATURE = Mistake(
     "shows in the dual as an equality constraint.",
 )
 WRONG_W = Mistake(
-    "w does not follow from α", "α is right. Compare your w with what the Lagrangian says of it."
+    "w does not follow from α",
+    "α is right. Compare your w with what the Lagrangian says of it.",
+    observed=True,
 )
 CAPPED_TAKEN_FOR_FREE = Mistake(
     "points at C taken for free",
     "A free αᵢ is clear of both bounds, and a solver may return C only up to rounding.",
+    observed=True,
 )
 DUST_TAKEN_FOR_FREE = Mistake(
-    "dust taken for free", "Solvers leave tiny numbers in place of 0. Compare with a threshold."
+    "dust taken for free",
+    "Solvers leave tiny numbers in place of 0. Compare with a threshold.",
+    observed=True,
 )
 FREE_VECTOR_DROPPED = Mistake(
     "a free support vector dropped",
     "A real αᵢ can be small, or near C. Your threshold should remove only the dust.",
+    observed=True,
 )
 SIGN_OF_B_LOST = Mistake(
     "b is never negative", "A bias may have either sign. Look for an absolute value."
@@ -42,6 +48,7 @@ WRONG_DUAL = Mistake(
     "not the dual for squared slack",
     "Substitute your ξᵢ into both terms of the Lagrangian that hold it, and mind the ½ in front "
     "of Q. Each slack belongs to one point only.",
+    observed=True,
 )
 SLACK_NOT_IN_B = Mistake(
     "slack left out of b",
@@ -52,4 +59,5 @@ WRONG_B_FOR_SQUARES = Mistake(
     "b does not fit the support vectors",
     "α is right. Every point whose αᵢ is more than dust, however large, meets its constraint "
     "with equality, and no other point need do so.",
+    observed=True,
 )

@@ -3,7 +3,9 @@
 from svmkit.verdicts import Mistake
 
 FEATURES_MISSING = Mistake(
-    "features missing", "Multiplied out, (aᵀb + 1)² has six terms, and one of them is a constant."
+    "features missing",
+    "Multiplied out, (aᵀb + 1)² has six terms, and one of them is a constant.",
+    observed=True,
 )
 WEIGHTS_LEFT_OUT = Mistake(
     "features not weighted",
@@ -95,23 +97,29 @@ SCORES_FROM_Q = Mistake(
     "α is right. Q carries the labels of both points, but the score of point i does not depend "
     "on its own label. Take the scores from K.",
 )
-NOT_ONE = Mistake("not 1 for a time with itself", "A valid kernel stays valid when it is rescaled.")
+NOT_ONE = Mistake(
+    "not 1 for a time with itself", "A valid kernel stays valid when it is rescaled.", observed=True
+)
 NOT_ROUND = Mistake(
     "the clock does not close",
     "Only the distance round the clock may count. Whole periods make no difference, and nor does "
     "which time comes first. The period is an argument, and need not be 24.",
+    observed=True,
 )
 RISES_AGAIN = Mistake(
     "the kernel rises with distance",
     "Times half a period apart must be the least alike. One period is exactly one turn.",
+    observed=True,
 )
 WRONG_REACH = Mistake(
     "reach too short or too long",
     "Work out your formula at that distance, and adjust its width. The reach has to grow and "
     "shrink with the period.",
+    observed=True,
 )
 NOT_VALID = Mistake(
     "not a valid kernel",
     "No features have these inner products. A formula that is valid for distances on a line need "
     "not be valid for distances round a circle. Build on something that you can prove.",
+    observed=True,
 )

@@ -27,6 +27,7 @@ WRONG_SPREAD = Mistake(
 CONSTANT_FEATURE = Mistake(
     "constant feature not handled",
     "One feature has the same value at every training point. Centre it, and divide it by 1.",
+    observed=True,
 )
 TRAINED_ON_ALL = Mistake(
     "trained on the points that are scored",
@@ -39,11 +40,14 @@ SETTINGS_LOST = Mistake(
     "`SVC` has defaults of its own. See that both settings reach it, each under its own name.",
 )
 INDEX_LISTS = Mistake(
-    "folds as lists of indices", "Return one array that gives the fold number of each point."
+    "folds as lists of indices",
+    "Return one array that gives the fold number of each point.",
+    observed=True,
 )
 FOLD_NUMBERS = Mistake(
     "fold numbers out of range",
     "Every point needs a fold, and the folds are numbered from 0 to k − 1.",
+    observed=True,
 )
 CUT_IN_ORDER = Mistake(
     "folds cut from sorted data",
@@ -53,6 +57,7 @@ NOT_STRATIFIED = Mistake(
     "folds not stratified",
     "Neither shuffling nor dealing out all points together balances the classes. Share out each "
     "class by itself, and put the fold numbers back in the places of its points.",
+    observed=True,
 )
 REMAINDER_IN_ONE_FOLD = Mistake(
     "remainder in one fold", "Points that are left over must go to different folds."
@@ -63,8 +68,12 @@ ROLES_SWAPPED = Mistake(
 FOLDS_IGNORED = Mistake(
     "the given folds ignored", "`folds` says which points are held out together."
 )
-AVERAGED_TOO_SOON = Mistake("one number for all folds", "Return the accuracy of each fold.")
-FOLD_MISSED = Mistake("a fold is missed", "The fold numbers run from 0 to k − 1, both included.")
+AVERAGED_TOO_SOON = Mistake(
+    "one number for all folds", "Return the accuracy of each fold.", observed=True
+)
+FOLD_MISSED = Mistake(
+    "a fold is missed", "The fold numbers run from 0 to k − 1, both included.", observed=True
+)
 TABLE_TRANSPOSED = Mistake(
     "table transposed", "The table has a row for each C and a column for each gamma."
 )
@@ -90,6 +99,7 @@ ARGUMENT_OVERWRITTEN = Mistake(
     "the caller's data overwritten",
     "`-=`, `/=` and `X[f] = …` write into the array that was passed in, also under another name. "
     "The next fold would then start from data that this one has scaled. Make new arrays.",
+    observed=True,
 )
 SETTING_INVERTED = Mistake(
     "C or gamma inverted",
@@ -99,22 +109,30 @@ GAPS_LEFT = Mistake(
     "gaps left in the data",
     "Every gap needs filling, the held-out ones too. A plain mean, minimum or deviation of a "
     "feature with a gap is itself nan.",
+    observed=True,
 )
-ALL_CASES_SCORED = Mistake("every case scored", "Return the scores of the held-out cases only.")
+ALL_CASES_SCORED = Mistake(
+    "every case scored", "Return the scores of the held-out cases only.", observed=True
+)
 NOT_REPEATABLE = Mistake(
-    "scores are not repeatable", "If you shuffle or draw numbers, set a seed inside the function."
+    "scores are not repeatable",
+    "If you shuffle or draw numbers, set a seed inside the function.",
+    observed=True,
 )
 LABELS_LEAK = Mistake(
     "held-out labels leak",
     "Some step still reads the labels of the held-out cases. Look at every use of y, not only at "
     "the one in `fit`.",
+    observed=True,
 )
 FEATURES_LEAK = Mistake(
     "held-out features leak",
     "The labels are safe now. But some statistic is still taken over cases that are held out.",
+    observed=True,
 )
 OF_NO_USE = Mistake(
     "honest, but of no use",
     "Nothing leaks, but the classifier misses a clear signal. The features still need one common "
     "scale, gamma has to suit that scale, and class +1 should score above 0.",
+    observed=True,
 )

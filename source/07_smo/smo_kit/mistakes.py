@@ -74,6 +74,7 @@ NO_STEP_TAKEN = Mistake(
     "no step taken",
     "α is still 0. Check the starting residuals, the direction of the stopping test, and that "
     "the box of a pair with different labels leaves it room to move.",
+    observed=True,
 )
 WRONG_STEP = Mistake(
     "wrong step size",
@@ -121,24 +122,32 @@ LABELS_OVERWRITTEN = Mistake(
     "labels overwritten",
     "`r = y` gives the same array a second name, so changing the residuals in place changes the "
     "labels too. Start from a copy.",
+    observed=True,
 )
 INTEGER_LABELS = Mistake(
     "fails on integer labels",
     "It works when the labels are floats. An array made by `y.copy()`, `-y` or `np.zeros_like(y)` "
     "has the type of `y`, and integers cannot hold fractions. Make such arrays floats.",
+    observed=True,
 )
 POINT_STILL_IN = Mistake(
-    "the point is still in", "Entry k has to end at 0, so it takes no part in making up the sum."
+    "the point is still in",
+    "Entry k has to end at 0, so it takes no part in making up the sum.",
+    observed=True,
 )
 SUM_NOT_RESTORED = Mistake(
     "the sum is not restored",
     "The other points have to make up exactly what point k loses. Check the direction, and that "
     "nothing is lost when one of them meets a bound.",
+    observed=True,
 )
 OUT_OF_THE_BOX = Mistake(
-    "a multiplier leaves its box", "No point can take more than the room that it has."
+    "a multiplier leaves its box",
+    "No point can take more than the room that it has.",
+    observed=True,
 )
 MOVED_TOO_FAR = Mistake(
     "moved further than needed",
     "This β is allowed, but some entries rise while others fall, and such moves cancel.",
+    observed=True,
 )

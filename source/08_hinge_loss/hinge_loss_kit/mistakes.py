@@ -23,7 +23,9 @@ WRONG_MAX = Mistake(
 )
 MARGIN_SIGN = Mistake("the margin's sign", "The loss has to fall as the margin grows.")
 SQUARED = Mistake("squared hinge", "This lesson's loss grows in a straight line.")
-ONE_NUMBER = Mistake("losses added up", "This function returns one loss for each point.")
+ONE_NUMBER = Mistake(
+    "losses added up", "This function returns one loss for each point.", observed=True
+)
 
 SUM_FOR_MEAN = Mistake("sum in place of mean", "F holds the mean of the n losses, not their sum.")
 MEAN_OVER_D = Mistake(
@@ -51,6 +53,7 @@ EVERY_POINT_PULLS = Mistake(
 BAD_KINK = Mistake(
     "not a subgradient at the kink",
     "A point with a margin of exactly 1 may add nothing, its full share, or anything in between.",
+    observed=True,
 )
 
 SHRINK_SKIPPED = Mistake(
@@ -91,6 +94,7 @@ RESULT_DROPPED = Mistake(
     "w stayed at zero",
     "Each step has to start from the w of the step before. At w = 0 every margin is 0, which is "
     "less than 1, so the first step always moves w.",
+    observed=True,
 )
 AVERAGED = Mistake("the average returned", "This lesson's Pegasos returns the last w.")
 C_ON_THE_REGULARISER = Mistake(
@@ -98,10 +102,13 @@ C_ON_THE_REGULARISER = Mistake(
     "The regulariser's weight is λ itself, not its inverse. A larger λ makes a long w dearer.",
 )
 
-NEGATIVE_ALPHA = Mistake("negative multipliers", "α carries no labels: every entry is at least 0.")
+NEGATIVE_ALPHA = Mistake(
+    "negative multipliers", "α carries no labels: every entry is at least 0.", observed=True
+)
 ABOVE_C = Mistake(
     "multipliers above C",
     "Only a feasible α gives a floor. Work out this problem's C from λ and the number of points.",
+    observed=True,
 )
 CAP_TOO_LOW = Mistake(
     "multipliers too small",
@@ -116,4 +123,5 @@ LOW_FLOOR = Mistake(
     "the floor is too low",
     "This α is feasible, so its floor is true, but it proves little. Compare each point's "
     "multiplier with what the KKT conditions ask of a point with that margin.",
+    observed=True,
 )

@@ -21,7 +21,9 @@ TUBE_IGNORED = Mistake(
 )
 COST_FOR_BIAS = Mistake("the loss returned", "Return the b that has the least loss, not that loss.")
 NOT_THE_LEAST = Mistake(
-    "another b has less loss", "Each point has two kinks, and the best b may be at any of them."
+    "another b has less loss",
+    "Each point has two kinks, and the best b may be at any of them.",
+    observed=True,
 )
 
 BETA_NEGATED = Mistake(
@@ -43,19 +45,23 @@ NOT_A_KERNEL = Mistake(
     "not a valid kernel",
     "A kernel is an inner product of features. Sums and products of kernels are kernels, but "
     "differences and distances need not be.",
+    observed=True,
 )
 DEPENDS_ON_THE_REST = Mistake(
     "an entry depends on other times",
     "An entry may use its own two times only. If you centre or scale by the whole array, then "
     "training and forecasting use different kernels.",
+    observed=True,
 )
 NO_TREND = Mistake(
     "the forecast misses the trend",
     "The waves are there, but the level is off. Which kernel lets a fit go on rising in a straight "
     "line? If you have it, check that nothing else can take over its job.",
+    observed=True,
 )
 NO_SEASON = Mistake(
     "the forecast misses the seasons",
     "Two times that lie a whole period apart should look alike to some part of your kernel. "
     "Check that this part repeats after exactly `period`.",
+    observed=True,
 )

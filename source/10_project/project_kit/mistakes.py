@@ -68,15 +68,18 @@ WRONG_WINNER = Mistake(
 )
 
 UNKNOWN_LABEL = Mistake(
-    "a label that y lacks", "The classes are not always 0, 1, 2: take them from y."
+    "a label that y lacks", "The classes are not always 0, 1, 2: take them from y.", observed=True
 )
 ACCURACY_NOT_HIGHER = Mistake(
-    "first is not more accurate", "Accuracy only counts errors, whichever class they fall in."
+    "first is not more accurate",
+    "Accuracy only counts errors, whichever class they fall in.",
+    observed=True,
 )
 BALANCED_NOT_HIGHER = Mistake(
     "second is not better balanced",
     "Work out what one error costs in balanced accuracy, for each class. Find the classes' sizes "
     "from y: the labels come in any order.",
+    observed=True,
 )
 
 NO_MODEL = Mistake("no model returned", "Return the fitted model: something that has `predict`.")

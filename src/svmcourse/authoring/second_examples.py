@@ -14,25 +14,19 @@ from svmcourse.cells import Notebook
 from svmcourse.engine.checks import imported
 from svmcourse.engine.lesson import Lesson
 from svmcourse.files import write_whole
-from svmkit import judging, verdicts
+from svmkit import verdicts
 from svmkit.judging import Judge, seeded
 from svmkit.plain import decode
 from svmkit.second_examples import alike, result_on
 from svmkit.serving import Message
 from svmkit.slips.search import STUCK_AGAIN_SECONDS, Understudy
 from svmkit.student import KernelStudent
+from svmkit.verdicts import Mistake
 
 SEED = 0  # of the problems, which students can read: it is not the course's
 LARGEST_CALL, LARGEST_RESULT = 120, 50  # numbers in a call, and in its right result
 MOST_CALLS = 24  # that are tried for one exercise
 FOR_EACH_ANSWER = 2
-
-_GENERAL = {
-    each.name
-    for module in (verdicts, judging)
-    for each in vars(module).values()
-    if isinstance(each, verdicts.Mistake) and each != verdicts.ROWS_FOR_POINTS
-}
 
 
 class _Recorder(KernelStudent):
@@ -51,7 +45,9 @@ def is_current(file: Path, answers: Path) -> bool:
 
 
 def record(file: Path, answers: Path, lesson: Lesson, source: Notebook) -> None:
-    wrong = [a for a in load_answers(answers) if a.mistake and a.mistake not in _GENERAL]
+    general = {each.name for each in vars(verdicts).values() if isinstance(each, Mistake)}
+    general.discard(verdicts.ROWS_FOR_POINTS.name)  # a course has its own of that name
+    wrong = [a for a in load_answers(answers) if a.mistake and a.mistake not in general]
     with warnings.catch_warnings(action="ignore"):
         tables = {
             exercise.name: json.dumps(table, separators=(",", ":"))

@@ -62,9 +62,11 @@ class Watcher:
 
     @cached_property
     def entries(self) -> dict[str, Sample]:
-        """The parts of arrays that the function picks, such as `y[i]`."""
-        picks = (node for node in self.source.nodes if isinstance(node, ast.Subscript))
-        return {ast.unparse(node): self[node] for node in picks if self.reached(node)}
+        """The parts of arrays that the function picks, such as `y[i]`, and a method's `self.C`."""
+        picks = [node for node in self.source.nodes if isinstance(node, ast.Subscript)]
+        found = {ast.unparse(node): self[node] for node in picks if self.reached(node)}
+        own = re.findall(r"self\.\w+\b(?!\()", "".join(self.source.lines)) * ("self" in self.names)
+        return found | dict.fromkeys(own, Sample())
 
     @cached_property
     def subscripts(self) -> list[str]:

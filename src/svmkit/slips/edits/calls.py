@@ -1,6 +1,7 @@
 """Slips in which function is called, and with what."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from svmkit.slips import kinds
@@ -42,6 +43,9 @@ def attributes(node: ast.AST, seen: Watcher) -> Iterator[Option]:
         return
     for other, cost in siblings(node.attr).items():
         yield cost, kinds.FUNCTION, spelt(node, attr=other)
+    if text(node.value) == "self":
+        for other in dict.fromkeys(re.findall(r"self\.\w+", "".join(seen.source.lines))):
+            yield 2, kinds.NAME, other
     if node.attr == "T":
         yield 1.2, kinds.TRANSPOSE, text(node.value)
     elif not is_module(node) and seen[node].kind != "function":

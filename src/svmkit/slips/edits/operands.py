@@ -69,8 +69,8 @@ def indices(node: ast.AST, seen: Watcher) -> Iterator[Option]:
     if not isinstance(node, ast.Subscript):
         return
     whole, index = part(node.value), node.slice
+    yield 2.3, kinds.INDEX, whole
     if isinstance(node.ctx, ast.Load):
-        yield 2.3, kinds.INDEX, whole
         if seen[index].kind in "bi" and seen[index].shape:  # the entries, for their positions
             yield 2.6, kinds.INDEX, f"np.flatnonzero({text(index)})"
         yield 2.6, kinds.INDEX, text(index) if isinstance(index, ast.Name | ast.Call) else whole
@@ -96,6 +96,8 @@ def names(node: ast.AST, seen: Watcher) -> Iterator[Option]:
     is_name, is_constant = isinstance(node, ast.Name), isinstance(node, ast.Constant)
     if isinstance(getattr(node, "ctx", None), ast.Store):  # only ever one of its own variables
         yield from ((2.5, kinds.NAME, other) for other in scope if is_name)
+        if is_name and text(node) in scope:  # all of an array, for one of its entries
+            yield from ((2.2, kinds.INDEX, f"{text(node)}[{i}]") for i in seen.subscripts)
         return
     if is_name and text(node) in seen.functions:
         yield from ((2.4, kinds.FUNCTION, other) for other in seen.functions)

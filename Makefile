@@ -49,6 +49,7 @@ test: $(VENV)/installed
 	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder --nbval tests notebooks
 
 bench: $(VENV)/installed
-	for benchmark in seeds mutants lesson_speed smo_against_libsvm grading_speed; do \
+	for benchmark in seeds mutants harmless_changes slips project_thresholds copied_work \
+			whole_term lesson_speed marking_speed smo_against_libsvm grading_speed; do \
 		$(BIN)/python benchmarks/$$benchmark.py || exit 1; \
 	done

@@ -9,8 +9,9 @@ from unittest.mock import patch
 from collection import assignments, notebook
 
 from svmcourse.authoring import reference
+from svmcourse.authoring.packing import without_kit_cell
 from svmcourse.cells import text
-from svmkit.display import png
+from svmkit.display import png, redrawn
 from svmkit.serving import silenced
 
 
@@ -26,7 +27,8 @@ def redraws(code: list[str]) -> list[float]:
     def timed_slider(
         draw: Callable[..., Any], label: str, values: Sequence[float], *_: Any, **__: Any
     ) -> None:
-        times.extend(seconds(lambda value: png(draw(value)), value) for value in values)
+        png(model := draw(values[0]))
+        times.extend(seconds(lambda value: redrawn(draw, value, model), value) for value in values)
 
     with patch("svmkit.display.slider", timed_slider), silenced():
         exec("\n".join(code), {})
@@ -38,7 +40,7 @@ def report(assignment: str) -> None:
     line = (
         f"{assignment}: {seconds(lambda nb: reference.executed(assignment, nb, {}), solved):.1f} s"
     )
-    code = [text(cell) for cell in solved["cells"] if cell["cell_type"] == "code"]
+    code = [text(c) for c in without_kit_cell(solved)["cells"][:-1] if c["cell_type"] == "code"]
     if any("slider(" in cell for cell in code):
         times = [1000 * each for each in redraws(code)]
         line += f"; slider {statistics.median(times):.0f} ms, at worst {max(times):.0f} ms"

@@ -116,6 +116,13 @@ def test_the_search_sees_through_decorators_and_methods(wrapping):
     assert underlined(verdict) == "1"
 
 
+def test_the_last_line_of_a_long_function_with_an_open_loop_is_searched():
+    busy = "".join(f"    spare{k} = limit + {k}\n" for k in range(40)) + "    while False: pass\n"
+    code = RIGHT.replace("    totals = []\n", f"{busy}    totals = []\n")
+    verdict = told(notebook(code.replace("return totals", "return totals.T")))
+    assert "return totals.T" in verdict.lines
+
+
 def test_two_slips_get_no_place_and_no_credit(monkeypatch):
     monkeypatch.setattr(search, "CANDIDATES", 600)
     verdict = told(notebook(RIGHT.replace("total +=", "total =").replace("np.sum", "np.max")))

@@ -28,6 +28,7 @@ PAIR_LEFT_THE_LINE = Mistake(
     NO_EQUALITY.name,
     "What one signed multiplier gains, the other must lose. Clip the step first, then move both "
     "by the same amount.",
+    observed=True,
 )
 STALE_RESIDUALS = Mistake(
     "stale residuals",
@@ -85,11 +86,13 @@ NEVER_STOPS = Mistake(
     TOO_SLOW.name,
     "Print the pair and the step in each round. A pair that repeats with a step of 0 has the "
     "wrong box or has been skipped. If the steps never shrink, look at the residual update.",
+    observed=True,
 )
 STOPPED_EARLY = Mistake(
     NOT_CONVERGED.name,
     "The steps went downhill but ended too soon. Stop only when no pair violates the KKT "
     "conditions by more than `tol`, not after a fixed number of steps or one fruitless pair.",
+    observed=True,
 )
 WRONG_OLD_ALPHA = Mistake(
     "wrong old α in the bias",

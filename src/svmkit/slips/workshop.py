@@ -28,6 +28,7 @@ LONGER = 4  # times as many steps at its next go
 LAST_LIMIT = 400_000
 STEPS_PER_NODE = 1  # for compiling
 STEPS_PER_STAND_IN = 200
+STEPS_PER_WATCHED_NODE = 100  # for the watcher's own work
 
 # Costs on top of an edit's own.
 POSTPONED = 2.0  # for another go
@@ -201,7 +202,7 @@ class Workshop:
             for edit in edits_of(seen):
                 if seen.source.lines[edit.node.lineno - 1].strip() == self._before.get("line"):
                     edit.cost += ON_THE_FAILING_LINE
-                if passed.scopes and edit.node in seen.scopes and edit.node not in passed.scopes:
+                if passing and edit.node in seen.scopes and edit.node not in passed.scopes:
                     edit.cost += ONLY_WHEN_FAILING
                 ranked.append((seen.source, edit))
         text.cache_clear()
@@ -211,6 +212,7 @@ class Workshop:
         watchers = self._namespace[WATCHER] = [
             Watcher(source, self._spared) for source in self._sources
         ]
+        limit += STEPS_PER_WATCHED_NODE * sum(len(source.nodes) for source in self._sources)
         try:
             watched = {seen.source: seen.watched(key) for key, seen in enumerate(watchers)}
             for request in requests:

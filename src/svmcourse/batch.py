@@ -63,7 +63,8 @@ def grade_class(
         run.remarks = [*remarks(book, arrivals), *grader.remarks()]
         if gradebook and grader.all_reusable:
             rerun.watch([out, records.store.term_file, *_kept_files(course, assignment, run.after)])
-            rerun.remember(list(summary(replace(run, before=run.after, graded=set()))))
+            unchanged = summary(replace(run, before=run.after, graded=set()))
+            rerun.remember(list(unchanged), lesson.checks | lesson.kit)
     return run
 
 

@@ -6,6 +6,7 @@ import pytest
 from classroom import BROKEN, QUESTION, Classroom, work
 
 from svmcourse.authoring.preparation import prepare
+from svmcourse.engine.checks import forget
 from svmcourse.engine.results import Outcome, Result
 from svmcourse.outputs.console import Run, summary
 from svmcourse.outputs.folder import OutputFolder
@@ -70,5 +71,6 @@ def test_a_rerun_skips_the_work_only_while_nothing_has_changed(room, monkeypatch
             change()
             room.grade(folder)
             assert prepared.call_count == 1
+            forget()  # as the end of the process would
             assert "0 graded, 1 unchanged" in room.grade(folder) and prepared.call_count == 1
     assert room.rows()["one"]["manual_max"] == "3"

@@ -44,11 +44,13 @@ class Rerun:
         for path in map(str, paths):
             self._states[path] = self._states.get(path) or _below(path)
 
-    def remember(self, lines: list[str]) -> None:
+    def remember(self, lines: list[str], unpacked: Iterable[str]) -> None:
+        """`unpacked` are the course's own modules, which were imported from a passing copy."""
+        packages = {name.partition("/")[0] for name in unpacked}
         modules = (
-            vars(each).get("__file__")
-            for each in list(sys.modules.values())
-            if hasattr(each, "__dict__")
+            vars(module).get("__file__")
+            for name, module in list(sys.modules.items())
+            if hasattr(module, "__dict__") and name.partition(".")[0] not in packages
         )
         code = sorted({file for file in modules if isinstance(file, str)})
         code += [folder for folder in sys.path if folder.endswith("-packages")]

@@ -15,6 +15,7 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - nbval>=0.11
   - nbclassic>=1.1
+  - dateparser>=1.2
   - psutil>=5.9
   - tqdm>=4.66
   - pip

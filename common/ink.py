@@ -100,10 +100,11 @@ class _Notes(RendererBase):
             artist.draw(self)
             self._join_the_dots(before)
 
-    def draw_markers(self, gc: Any, marker: Any, placing: Any, *args: Any, **kwargs: Any) -> None:
+    def draw_markers(self, *args: Any, **kwargs: Any) -> None:
+        gc, marker, placing, *rest = args
         self._in_markers = True
         # Some markers, such as the square, are centred only by their transform.
-        super().draw_markers(gc, marker.transformed(placing), Affine2D(), *args, **kwargs)
+        super().draw_markers(gc, marker.transformed(placing), Affine2D(), *rest, **kwargs)
         self._in_markers = False
 
     def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:

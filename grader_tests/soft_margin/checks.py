@@ -1,11 +1,13 @@
 """The hidden checks of lesson 3."""
 
+from contextlib import suppress
 from functools import cache
 from itertools import combinations
 
 import numpy as np
 
-from common.duals import W_NOT_FROM_ALPHA, W_ROUNDING
+from common import fixed_data
+from common.duals import W_NOT_FROM_ALPHA, W_ROUNDING, Dual
 from grader_tests import generator
 from grader_tests.shared.linear import (
     SHAPES,
@@ -24,7 +26,7 @@ from soft_margin_kit.mistakes import NO_CAP_ON_RUNS
 from soft_margin_kit.panels import Solution
 from svmkit.replies import Array, brief, close
 from svmkit.student import Student
-from svmkit.verdicts import TOO_SLOW, blame
+from svmkit.verdicts import TOO_SLOW, Failure, blame
 
 DEFAULT_TOL = 1e-2
 
@@ -46,6 +48,8 @@ def margin_width(w: Array) -> float:
 def count_violations(w: Array, X: Array, y: Array, tol: float = DEFAULT_TOL) -> int:
     return int(np.sum(y * (np.ravel(w) @ X) < 1 - tol))
 
+
+AT_A_HIGH_PRICE = Dual(fixed_data.Q, 305.0, 100.0)
 
 STAND_INS = {
     function.__name__: function for function in (duality_gap, train, margin_width, count_violations)
@@ -150,6 +154,21 @@ def check_train(student: Student, seed: int) -> None:
             w = primal_weights(alpha, problem.X, problem.y)
             belongs = close(reply.array(w.shape), w, 2 * W_ROUNDING)
             reply.require(belongs, f"the w of this α, {brief(w)}", W_NOT_FROM_ALPHA)
+    if not student.shortfalls:
+        _remark_on_restarts(student)
+
+
+def _remark_on_restarts(student: Student) -> None:
+    """One run of a solver is a right method and keeps its marks, but here it can stall far off."""
+    with suppress(Failure):
+        reply = student.call("train", seconds=1, X=fixed_data.X, y=fixed_data.y, C=100.0)
+        alpha = reply.unpack("alpha", "w")[0].array(fixed_data.y.shape)
+        if (short := AT_A_HIGH_PRICE.shortfall(alpha)) > 0.01:
+            remark = (
+                f"Correct on the marked problems. On the 22 points at C = 100, though, it stops "
+                f"{short:.0%} short of the optimum: run the solver again from its last result."
+            )
+            student.remark(remark)
 
 
 def check_plot_sweep(student: Student, seed: int) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 KIT = "kit"  # the grade_id of the cell that carries the kit
 PRELUDE = ("setup", "data")  # the grade_ids of the locked cells on which every answer may rely
+DATA_CELL = "#### DATA: DO NOT EDIT"  # how its text begins
 STAMP = "svmcourse"  # the key in a cell's metadata
 UNANSWERED = "YOUR ANSWER HERE"
 

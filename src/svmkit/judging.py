@@ -165,6 +165,8 @@ class Judge:
             remark = f"Correct, but {_changes(name, changed)} {IN_PLACE.hint}" if changed else ""
             return Verdict(1.0, remark, drawing=student.drawing)
         worst = min(student.shortfalls, key=lambda failure: failure.verdict.credit)
+        if worst.verdict.credit == 1:  # only a remark
+            return replace(worst.verdict, drawing=student.drawing)
         verdict = _in_view_of_the_code(worst.verdict, name, uses, student.stopped)
         evidence = verdict.evidence + _shown(getattr(worst, "printed", ""))
         return replace(verdict, evidence=evidence, drawing=student.drawing)

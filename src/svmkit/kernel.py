@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 from IPython import get_ipython
 
-from svmkit.handout import PRELUDE
+from svmkit.handout import DATA_CELL, PRELUDE
 from svmkit.statements import analyse
 
-_DATA_CELL = "#### DATA: DO NOT EDIT"
 _CALLS_CHECK = re.compile(r"""\bcheck(?:\.(?:demo|ready|hint|summary)\(|\(["'](\w+))""")
 _ABSENT = object()
 
@@ -74,7 +73,7 @@ class Kernel:
         if result is None:
             return
         cell = result.info.raw_cell or ""
-        if (is_data := cell.startswith(_DATA_CELL)) or "Checker(globals()" in cell:
+        if (is_data := cell.startswith(DATA_CELL)) or "Checker(globals()" in cell:
             self.prelude[PRELUDE[is_data]] = cell
             names = analyse(cell).binds & self._namespace.keys()
             self._provided |= {name: _own_copy(self._namespace[name]) for name in names}

@@ -1,9 +1,10 @@
 """Finds what a student's function makes use of, by reading its bytecode."""
 
 import dis
-import inspect
 from collections.abc import Iterator
-from types import CodeType, FunctionType, ModuleType
+from contextlib import suppress
+from functools import partial
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -50,10 +51,26 @@ def behaviour(namespace: dict[str, Any], name: str) -> bytes:
 
 
 def _own_code(value: Any, namespace: dict[str, Any]) -> Iterator[CodeType]:
-    for member in vars(value).values() if isinstance(value, type) else [value]:
-        function = inspect.unwrap(member) if isinstance(member, FunctionType) else None
-        if isinstance(function, FunctionType) and function.__globals__ is namespace:
-            yield from _nested(function.__code__)
+    """The notebook's code behind a value, however it is wrapped."""
+    waiting, seen = [value], set()
+    while waiting:
+        if id(value := waiting.pop()) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, FunctionType) and value.__globals__ is namespace:
+            yield from _nested(value.__code__)
+            waiting += value.__defaults__ or ()
+            for cell in value.__closure__ or ():
+                with suppress(ValueError):  # it is empty
+                    waiting.append(cell.cell_contents)
+        elif isinstance(value, type):
+            waiting += vars(value).values() if value.__module__ == namespace.get("__name__") else ()
+        elif isinstance(value, partial):
+            waiting += [value.func, *value.args, *value.keywords.values()]
+        elif isinstance(value, MethodType):
+            waiting += [value.__func__, type(value.__self__)]
+        elif callable(value):
+            waiting += [getattr(value, "__wrapped__", None), type(value)]
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

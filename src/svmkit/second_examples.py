@@ -81,7 +81,7 @@ def confirmed(
 
 
 def _table(module: str) -> dict[str, Any]:
-    """For the checks in `<lesson>_kit.checks` or `grader_tests.<lesson>.checks`."""
+    """For a module of visible or hidden checks, whose package is named for its lesson."""
     package = module.rpartition(".")[0].rpartition(".")[2]
     try:
         file = resources.files(f"{package.removesuffix('_kit')}_kit") / FILE

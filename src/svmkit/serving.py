@@ -5,6 +5,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -19,6 +20,8 @@ Message = dict[str, Any]
 
 MOST_OUTPUT = 20_000_000  # characters from one call or statement
 MOST_SHOWN = 600
+
+notebook_names: ContextVar[dict[str, Any]] = ContextVar("notebook_names")  # for a go-between
 
 _EVERYWHERE = ("numpy", "scipy", "matplotlib", "sklearn")  # so a missing part of one is misspelt
 _GONE_FROM_NUMPY = ("in1d", "row_stack", "trapz", *getattr(np, "__expired_attributes__", ()))
@@ -112,6 +115,7 @@ def _use(namespace: dict[str, Any], request: Message) -> Message:
             return {"value": encode(value)}
         if through := request.get("through"):
             value = partial(getattr(import_module(through[0]), through[1]), value)
+            notebook_names.set(namespace)
         arguments, before = decode(request["arguments"]), decode(request["arguments"])
         result = encode(value(*arguments))
         changed = [i for i, pair in enumerate(zip(before, arguments)) if _differ(*pair)]

@@ -121,6 +121,11 @@ class Student(ABC):
         vars(failure).setdefault("printed", self.printed)
         self.shortfalls.append(failure)
 
+    def remark(self, words: str) -> None:
+        """Say something of an answer that passes."""
+        self.shortfalls.append(noted := Failure(words))
+        noted.verdict = verdicts.Verdict(1.0, words)
+
     def answer_stand_in(self, question: Message) -> Message:
         return stand_ins.answer(self.stand_ins, question)
 

@@ -322,3 +322,18 @@ def test_a_kernel_with_an_odd_name_and_no_landlock_is_a_warning(monkeypatch):
     monkeypatch.setattr(confinement, "_limit_resources", lambda _: None)
     (gap,) = confinement.confine("", 1, [], "")
     assert "your files" in gap
+
+
+@pytest.mark.parametrize("wrapping", ["functools.partial(work)", "keep(work)", "Tool().run"])
+def test_a_wrapper_hides_no_library(lesson, wrapping):
+    code = f"""
+import functools
+from sklearn.svm import SVC
+def work(Q): return SVC and {SOLVE.format("dual_objective")}
+def keep(f): return lambda Q: f(Q)
+class Tool:
+    def run(self, Q): return work(Q)
+solve_dual = {wrapping}
+"""
+    found = outcomes(graded(lesson, right(solve_dual=code)))["solve_dual"]
+    assert (found.score, found.mistake) == (0, "a library does the work")

@@ -16,6 +16,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from svmkit.replies import Array
+from svmkit.serving import notebook_names
 
 DEFAULTS = {"C": 1.0, "kernel": "rbf", "gamma": "scale", "class_weight": None}
 MOST_STEPS = 300_000  # nothing can interrupt LIBSVM, and on unscaled data it may take hours
@@ -117,7 +118,7 @@ class ReadyMade(ClassifierMixin, BaseEstimator):
 
 def with_ready_made(fit_model: Any, X: Array, y: Array, X_new: Array) -> Any:
     """As `with_their_own`, but the name `SVM` stands for a class that is known to be right."""
-    names = _notebook(fit_model)
+    names = notebook_names.get()
     own, names["SVM"] = names.get("SVM"), ReadyMade
     try:
         return _trial(fit_model, [ReadyMade, own], X, y, X_new)
@@ -129,11 +130,7 @@ def with_ready_made(fit_model: Any, X: Array, y: Array, X_new: Array) -> Any:
 
 def with_their_own(fit_model: Any, X: Array, y: Array, X_new: Array) -> Any:
     """The model's predictions, and what an `SVM` inside it saw. None if there is no model."""
-    return _trial(fit_model, [_notebook(fit_model).get("SVM")], X, y, X_new)
-
-
-def _notebook(function: Any) -> dict[str, Any]:
-    return getattr(inspect.unwrap(function), "__globals__", {})
+    return _trial(fit_model, [notebook_names.get().get("SVM")], X, y, X_new)
 
 
 def _trial(fit_model: Any, classes: list[Any], X: Array, y: Array, X_new: Array) -> Any:

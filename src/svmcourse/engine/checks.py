@@ -25,11 +25,12 @@ class _Unpacked:
     def hold(self, files: Files) -> None:
         if self.folder:
             self.folder.cleanup()
-        self.files, self.folder = files, tempfile.TemporaryDirectory(prefix="svmcourse-checks-")
+        self.files, self.folder = {}, tempfile.TemporaryDirectory(prefix="svmcourse-checks-")
         write_tree(Path(self.folder.name), files)
         before, self.packages = self.packages, {name.partition("/")[0] for name in files}
         for name in [n for n in sys.modules if n.partition(".")[0] in before | self.packages]:
             del sys.modules[name]
+        self.files = files
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         ours = self.folder and name in self.packages

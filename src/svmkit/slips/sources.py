@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
 
+from svmkit.handout import DATA_CELL
 from svmkit.verdicts import Mistake
 
 LARGEST_FUNCTION = 2000  # nodes; a larger one is not searched
@@ -120,6 +121,8 @@ def script_of(name: str, namespace: dict[str, Any]) -> Source | None:
     for file, entry in reversed(list(linecache.cache.items())):
         if len(entry) < 4 or entry[1] is not None or name not in "".join(entry[2]):
             continue  # a file, or another cell
+        if entry[2][0].startswith(DATA_CELL):
+            continue
         try:
             body = [s for s in ast.parse("".join(entry[2])).body if isinstance(s, _COMPUTES)]
         except SyntaxError:

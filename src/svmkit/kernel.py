@@ -1,5 +1,6 @@
 """Keeps the course's cells working in a kernel in which a student may rebind any name."""
 
+import builtins
 import copy
 import os
 import re
@@ -52,6 +53,14 @@ class Kernel:
                 isinstance(now := self._namespace.get(name), np.ndarray)
                 and np.array_equal(now, value)
             )
+        ]
+
+    def hidden_builtins(self) -> list[str]:
+        names = sorted(self._namespace.keys() & vars(builtins))
+        return [
+            n
+            for n in names
+            if callable(vars(builtins)[n]) and not callable(self._namespace[n]) and n[0] != "_"
         ]
 
     def give_back_check(self) -> None:

@@ -67,8 +67,13 @@ class Checker:
         lines = [f"✗ {exercise} does not pass yet.", *verdict.message.split("\n")]
         if replaced := self._kernel.replaced_data():
             lines.append(
-                f"Note:      `{'` and `'.join(replaced)}` no longer holds the lesson's data, as a "
-                "cell has replaced or changed it. Run the data cell again, and then your answer."
+                f"Note:      A cell has replaced or changed `{'` and `'.join(replaced)}`, the "
+                "lesson's data. Run the data cell again, and then your answer."
+            )
+        if hidden := self._kernel.hidden_builtins():
+            lines.append(
+                f"Note:      A cell has made `{'` and `'.join(hidden)}` a variable, which hides "
+                "Python's own function of that name. Rename it, and restart the kernel."
             )
         print("\n".join(map(_wrapped, lines)), file=sys.stderr)
         if verdict.drawing:
@@ -136,8 +141,8 @@ class Checker:
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return
         with self._judging() as judge:
-            found = {n: judge.confirm(n, judge.verdict(n), {}).mistake for n in self._checks}
-            here = {n: (m and m.name, judge.changed.get(n)) for n, m in found.items()}
+            found = {n: judge.confirm(n, judge.verdict(n), {}) for n in self._checks}
+            here = {n: summary.standing(v, judge.changed.get(n, ())) for n, v in found.items()}
             try:
                 file = saved.find(self._namespace, kit := self._kit or "")
                 tried = saved.rehearse(file, kit, self._kernel.prelude, self._student.endless)

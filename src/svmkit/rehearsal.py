@@ -13,6 +13,7 @@ from svmkit.replay import Ended, Replayed
 from svmkit.serving import Message
 from svmkit.shell import Shell
 from svmkit.student import CALL_SECONDS, KernelStudent, timeout
+from svmkit.summary import standing
 from svmkit.walk import Walk
 
 
@@ -47,7 +48,7 @@ def main() -> None:
     walk = Walk(_InThisProcess(plan, task["endless"]), checks, {})
     verdicts = {name: walk.confirm(name, verdict) for name, verdict in walk.verdicts().items()}
     found = {
-        name: [verdict.mistake and verdict.mistake.name, walk.best(name).changed]
+        name: standing(verdict, walk.best(name).changed, walk.lacking(name))
         for name, verdict in verdicts.items()
     }
     with answer:

@@ -3,9 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 
-from svmkit.verdicts import NOT_DONE
+from svmkit.serving import Message
+from svmkit.verdicts import NOT_DONE, RAISED, Verdict
+from svmkit.walk import DISTURBED
 
-Standing = Mapping[str, Sequence]  # by exercise: its mistake or None, and the arguments it changes
+Standing = Mapping[str, Sequence[str]]  # by exercise, a sign and a few words
+
+PASSING, UNDONE = "✓!", "○"
 
 HOW_TO_HAND_IN = """\
 To hand in:
@@ -14,12 +18,27 @@ To hand in:
   3. Upload this .ipynb file (on JupyterHub: Submit, in the Assignment List)."""
 
 
+def standing(verdict: Verdict, changed: Sequence[str], lacking: Message | None = None) -> list[str]:
+    if lacking:
+        return ["✗", f"needs more than this file, so a person has to mark it: {lacking['text']}"]
+    if verdict.mistake == NOT_DONE:
+        return [UNDONE, ""]
+    if verdict.mistake:
+        error = verdict.evidence.partition("Stopped:")[2].strip().partition("\n")[0][:60]
+        return ["✗", error if verdict.mistake == RAISED and error else verdict.mistake.name]
+    if changed:
+        return ["!", f"passes, but changes its argument {' and '.join(changed)} in place"]
+    if verdict.evidence.endswith(DISTURBED):
+        return ["!", "passes when it is marked, but another cell spoils it under Run All"]
+    return ["✓", "passes"]
+
+
 def of_saved_file(
     file: str, saved: Standing, here: Standing, questions: list[str]
 ) -> Iterator[str]:
     yield f"{file} as it was last saved, run from the top, on the visible checks:\n"
     yield from _table({**here, **saved}, "not done yet")
-    if behind := [n for n in saved if saved[n][0] and not here[n][0]]:
+    if behind := [n for n in saved if saved[n][0] not in PASSING and here[n][0] in PASSING]:
         yield fill(
             f"Passing in this kernel, but NOT in the saved file: {', '.join(behind)}. Save, and "
             "run this cell again. If that is no help, a cell was changed or deleted after it ran.",
@@ -44,15 +63,8 @@ def of_kernel(here: Standing, why_not_saved: str) -> Iterator[str]:
 
 
 def _table(standing: Standing, missing: str) -> Iterator[str]:
-    for name, (mistake, changed) in standing.items():
+    for name, (sign, words) in standing.items():
         padded = name.ljust(max(map(len, standing)))
-        if mistake == NOT_DONE.name:
-            yield f"○ {padded}  {missing}"
-        elif mistake:
-            yield f"✗ {padded}  {mistake}"
-        elif changed:
-            yield f"! {padded}  passes, but changes its argument {' and '.join(changed)} in place"
-        else:
-            yield f"✓ {padded}  passes"
-    passed = sum(not mistake for mistake, _ in standing.values())
+        yield f"{sign} {padded}  {missing if sign == UNDONE else words}"
+    passed = sum(sign in PASSING for sign, _ in standing.values())
     yield f"\n{passed} of {len(standing)} exercises pass."

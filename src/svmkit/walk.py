@@ -37,7 +37,8 @@ class Walk:
         self._stops = {name: self._plan.stops(name) for name in checks}
         self._trials: dict[str, list[Trial]] = {name: [] for name in checks}
         self._skipped: set[Step] = set()
-        self._homes: dict[str, Cell] = {}  # the version of each answer that passed at its check
+        self._homes: dict[str, Cell] = {}  # the version of each answer that passed
+        self._right_at_once: set[str] = set()  # those that passed where their check stands
         self.reports: dict[Step, Message] = {}  # what went wrong in the student's statements
 
     def verdicts(self) -> dict[str, Verdict]:
@@ -81,8 +82,9 @@ class Walk:
             reading = self._from_the_top(stop)
             trial = self._try(name, reading, {})
             binders = [s for s in reading if s.code.binds.intersection(self._plan.defines[name])]
-            if trial.verdict.credit == 1 and stop == self._stops[name][0] and binders:
+            if trial.verdict.credit == 1 and binders:
                 self._homes[name] = binders[-1].cell
+                self._right_at_once.update([name] * (stop == self._stops[name][0]))
             if trial.hung:
                 self._skip_callers(name, stop)
         self._student.go_to(self._from_the_top(), {})
@@ -104,7 +106,7 @@ class Walk:
     def _other_readings(self, name: str) -> Iterator[tuple[Reading, StandIns, str]]:
         if self._passes(name):
             return
-        doubtful = [other for other in self._uses(name) if other not in self._homes]
+        doubtful = [other for other in self._uses(name) if other not in self._right_at_once]
         helped = {other: self._stand_ins[other] for other in doubtful if other in self._stand_ins}
         # Two slips can cancel, so the student's own functions get their turn.
         hangs = any(self.best(other).hung for other in helped)

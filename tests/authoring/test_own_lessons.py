@@ -84,6 +84,11 @@ def test_the_build_names_what_broke(course, name, old, new, message):
     assert message in course.svmcourse("build", status=1)
 
 
+def test_a_lesson_whose_solution_fails_is_not_bundled(course):
+    edit(course, NOTEBOOK, "X.shape[1]", "X.shape[0]")
+    assert "fails its own test" in course.svmcourse("bundle", status=1)
+
+
 def test_the_stated_points_follow_the_cells(course):
     edit(course, NOTEBOOK, '"points": 2', '"points": 5.5')
     edit(course, NOTEBOOK, "points=2", "points=5.5")

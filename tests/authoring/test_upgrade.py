@@ -38,8 +38,10 @@ def test_marks_are_the_same_before_and_after(format1):
     format1.grade("canvas.zip", "--force")
     assert marks(format1) == stored
 
+    checks = (format1.root / "grader_tests" / "hard_margin.py").read_bytes()
     assert f"{LESSON}: upgraded" in format1.svmcourse("upgrade", "--with-marks")
-    format1.grade("canvas.zip")
+    assert (format1.root / "upgrade/replaced/grader_tests/hard_margin.py").read_bytes() == checks
+    assert "Moved" not in format1.grade("canvas.zip")
     assert marks(format1) == stored
     present = read_tree(format1.root)
     ours = {name: content for name, content in shipped_files().items() if "/" in name}

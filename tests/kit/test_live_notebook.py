@@ -108,9 +108,13 @@ def test_the_summary_is_about_the_saved_file(session):
 
 def test_finished_work_is_finished_after_a_restart(session):
     assert "not run in this kernel" in session.cell("summary")
-    session.save(added(right(uniqueness=""), "# My answer.", "uniqueness"))
+    mended = added(
+        right(uniqueness="", dual_matrix=WRONG_Q), solution("dual_matrix"), "test_plot_margin"
+    )
+    session.save(added(mended, "# My answer.", "uniqueness"))
     summary = session.cell("summary")
     assert f"{EXERCISES} of {EXERCISES} exercises pass" in summary
+    assert "another cell spoils it under Run All" in summary
     assert "No written question is left blank" in summary
 
 
@@ -128,7 +132,14 @@ def test_replaced_data_is_named(session):
     session.answer_all()
     session.run("X, y = X[:, 5:15], y[5:15]")
     session.cell("hard_margin_solution")
-    assert "`X` and `y` no longer" in session.cell("test_hard_margin_solution")
+    assert "replaced or changed `X` and `y`" in session.cell("test_hard_margin_solution")
+
+
+def test_a_hidden_builtin_is_named(session):
+    session.run(
+        "def dual_objective(alpha, Q):\n    return alpha @ Q @ alpha / 2 - sum(alpha)\nsum = 0"
+    )
+    assert "made `sum` a variable" in session.cell("test_dual_objective")
 
 
 def test_an_argument_changed_in_place_is_named_where_it_does_harm(session):

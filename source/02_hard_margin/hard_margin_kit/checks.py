@@ -63,6 +63,12 @@ REAL_ONES_DROPPED = Mistake(
     "A multiplier can be far smaller than the others and still be real. Lower the cut-off.",
     observed=True,
 )
+TUPLE_COUNTED = Mistake(
+    "length of a tuple",
+    "Your `support_vectors` returns a tuple that holds one array, as `np.where` and `np.nonzero` "
+    "do. Its length is 1. The indices are the array inside it.",
+    observed=True,
+)
 NOT_INDICES = Mistake(
     "not indices",
     "Return the positions of the support vectors, counted from 0: not a mask, a count or the "
@@ -220,6 +226,7 @@ def check_hard_margin_solution(student: Student) -> None:
     if not (optimal and count == ON_THE_MARGIN):
         should = f"`n_support` should count the entries of `alpha_star` above dust: {fewest}"
         reply.require(count.is_integer() and count <= len(alpha), should)
+        reply.require(count != 1 or not _gives_a_tuple(student, alpha), should, TUPLE_COUNTED)
         reply.require(count <= most, should, DUST_COUNTED)
         reply.require(count >= fewest, should, REAL_ONES_DROPPED)
 
@@ -296,6 +303,13 @@ def _sensible_counts(student: Student, alpha: Array) -> tuple[int, int]:
     if fewest < most == len(alpha) and _count_of_support_vectors(student, alpha) != most:
         most -= 1
     return fewest, most
+
+
+def _gives_a_tuple(student: Student, alpha: Array) -> bool:
+    try:
+        return isinstance(student.call("support_vectors", alpha=alpha).value, tuple)
+    except Failure:  # that exercise has its own check
+        return False
 
 
 def _count_of_support_vectors(student: Student, alpha: Array) -> int:

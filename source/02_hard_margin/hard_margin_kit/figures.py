@@ -94,7 +94,7 @@ def narrowed(
     """One close-up for each titled (w, X, y, support)."""
     figure, axes = plots.new_axes(1, len(bands), size=(8.4, 5.0))
     for ax, (title, (w, X, y, support)) in zip(axes, bands.items()):
-        plots.frame(ax, np.array([[-2.0, 2.0], [-2.0, 2.0]]))
+        plots.frame(ax, np.array([[-1.5, 5.8], [-3.5, 3.5]]))
         draw_layer(ax, plot_margin, w, X.copy(), y.copy(), np.ravel(list(support)).astype(int))
         ax.set(title=f"{title}: width {2 / np.linalg.norm(w):.2f}")
     plots.legend(figure, columns=3)

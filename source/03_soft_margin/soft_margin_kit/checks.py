@@ -140,6 +140,12 @@ def check_plot_sweep(student: Student) -> None:
     try_plot_sweep(student, *DRAWN, DRAWN_SOLUTIONS)
 
 
+def check_saboteurs(student: Student) -> None:
+    try_saboteurs(student, np.array([[2.0, 1, 0], [1, 3, -1]]), np.array([1.0, -1, 1]))
+    X = np.array([[1.0, 0, -2, 4], [0, 3, 1, 1], [2, -1, 0, 2]])
+    try_saboteurs(student, X, np.array([-1.0, 1, -1, -1]))
+
+
 def check_margin_width(student: Student) -> None:
     student.call("margin_width", w=np.array([3.0, -4.0])).expect(
         0.4,
@@ -180,12 +186,6 @@ def check_count_violations(student: Student) -> None:
 
 def check_sweep(student: Student) -> None:
     try_sweep(student, *SWEPT, SWEPT_CS, [1.41421, 4.52548, 0.942809], [2, 3, 2])
-
-
-def check_saboteurs(student: Student) -> None:
-    try_saboteurs(student, np.array([[2.0, 1, 0], [1, 3, -1]]), np.array([1.0, -1, 1]))
-    X = np.array([[1.0, 0, -2, 4], [0, 3, 1, 1], [2, -1, 0, 2]])
-    try_saboteurs(student, X, np.array([-1.0, 1, -1, -1]))
 
 
 def try_the_lessons_problems(student: Student) -> None:

@@ -11,7 +11,9 @@ from svmcourse.authoring.answers import ANSWERS, answers_file, load_answers
 from svmcourse.authoring.examples import surprises
 from svmcourse.authoring.packing import unix_lines, unpacked, without_kit_cell
 from svmcourse.authoring.preparation import lesson_of, prepare
+from svmcourse.cells import Notebook
 from svmcourse.course import Course
+from svmcourse.engine.lesson import Lesson
 from svmcourse.errors import CourseError
 from svmcourse.files import Files, read_tree, write_tree, write_whole
 from svmcourse.kits import SUFFIX
@@ -27,6 +29,16 @@ def audited_release(course: Course, assignment: str) -> dict[str, bytes]:
         *audit.outside_markers(assignment, sources[assignment], release),
         *audit.leaks(assignment, files, sources),
     )
+    return files
+
+
+def tested_release(course: Course, assignment: str) -> dict[str, bytes]:
+    """If the lesson has changed since a build passed, its solutions and blanks are graded too."""
+    files, name = audited_release(course, assignment), f"{assignment}.ipynb"
+    lesson, source = lesson_of(course, assignment, files), course.source_notebook(assignment)
+    solved = reference.solved(source, json.loads(files[name]))
+    if _tested_inputs(course, lesson, solved) != reference.examples_held(course.notebooks / name):
+        _refuse(*audit.faulty_tests(lesson, source))
     return files
 
 
@@ -85,8 +97,7 @@ def _new_reference(
     notebook = reference.solved(source, json.loads(files[file.name]))
     # The examples take a while, so the reference notebook records for what they last held.
     examples = answers_file(course.root, assignment)
-    listed = {ANSWERS: examples.read_bytes()} if examples else {}
-    wanted, held = reference.inputs(notebook, lesson.checks | listed), reference.examples_held(file)
+    wanted, held = _tested_inputs(course, lesson, notebook), reference.examples_held(file)
     if wanted != held and not quick:
         _refuse(*surprises(lesson, load_answers(examples, assignment) if examples else []))
         held = wanted
@@ -97,6 +108,12 @@ def _new_reference(
     if held != reference.examples_held(file):
         return lambda: reference.noted(file.read_text(encoding="utf-8"), held)
     return None
+
+
+def _tested_inputs(course: Course, lesson: Lesson, solved: Notebook) -> str:
+    examples = answers_file(course.root, lesson.name)
+    listed = {ANSWERS: examples.read_bytes()} if examples else {}
+    return reference.inputs(solved, lesson.checks | listed)
 
 
 def _gist(files: Files, name: str) -> object:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmcourse.authoring.build import audited_release
+from svmcourse.authoring.build import tested_release
 from svmcourse.course import Course
 from svmcourse.files import read_tree, write_whole, zipped
 
@@ -19,6 +19,6 @@ def write_bundle(course: Course, assignments: list[str], out: Path) -> None:
     files["environment.yml"] = _conda_environment(files["requirements.txt"].decode()).encode()
     for assignment in assignments:
         is_ours = assignment in course.assignments
-        release = audited_release(course, assignment) if is_ours else course.generate(assignment)
+        release = tested_release(course, assignment) if is_ours else course.generate(assignment)
         files |= {f"{assignment}/{name}": content for name, content in release.items()}
     write_whole(out, zipped({f"svmcourse/{name}": content for name, content in files.items()}))

@@ -30,6 +30,7 @@ class _Part:
     to_remove: list[str] = field(default_factory=list)
     edited: list[str] = field(default_factory=list)  # by the instructor, and changed by us too
     held_back: str = ""
+    has_marks: bool = False
 
 
 def upgrade(course: Course, dry_run: bool, with_marks: bool) -> Iterator[str]:
@@ -45,6 +46,9 @@ def upgrade(course: Course, dry_run: bool, with_marks: bool) -> Iterator[str]:
     _keep_what_is_needed(course, parts, new, with_marks)
 
     for part in (part for part in parts.values() if not part.held_back and not dry_run):
+        for name in part.to_write + part.to_remove if with_marks else []:
+            if _moves_marks(name) and (root / name).exists():
+                write_whole(root / KEPT_ASIDE / "replaced" / name, (root / name).read_bytes())
         for name in part.to_write:
             write_whole(root / name, new[name])
         for name in part.to_remove:
@@ -89,6 +93,7 @@ def _moves_marks(file: str) -> bool:
 def _decide(course: Course, part: _Part, old: dict[str, str], with_marks: bool) -> None:
     if not part.name:
         return
+    part.has_marks = _has_marks(course, part.name)
     was_shipped = any(name.startswith(f"source/{part.name}/") for name in old)
     namesake = f"{HIDDEN}/{part.name.partition('_')[2]}.py"
     if was_shipped and not (course.source / part.name).exists():
@@ -97,7 +102,7 @@ def _decide(course: Course, part: _Part, old: dict[str, str], with_marks: bool) 
         part.held_back = f"your own {namesake} has the name of its checks"
     elif any(map(_moves_marks, part.edited)):
         part.held_back = "you edited it, and its files only work together"
-    elif not with_marks and _has_marks(course, part.name):
+    elif part.has_marks and not with_marks:
         part.held_back = (
             "it has marks, which new checks could move. Upgrade it next term, or with --with-marks"
         )
@@ -159,11 +164,16 @@ def _report(parts: list[_Part], new: Files, dry_run: bool) -> Iterator[str]:
             changed = True
             counts = f"{len(part.to_write)} files written, {len(part.to_remove)} removed"
             yield f"{name}: {'would be upgraded' if dry_run else 'upgraded'} ({counts})."
+            if part.has_marks:
+                yield (
+                    "  It has marks: grade its download again. Any new exercise raises the "
+                    f"maximum, and is 0 for an old hand-out. Old files go to {KEPT_ASIDE}/replaced/."
+                )
         for file in part.edited:
             ours = (
                 f"ours is in {KEPT_ASIDE}/{file}"
                 if file in new
-                else "this release has no such file"
+                else "this release keeps that in the lesson's two folders (docs/writing-lessons.md)"
             )
             yield f"  You edited {file}, so it stays; {ours}."
     if any(part.edited for part in parts):

@@ -167,7 +167,7 @@ def _report(parts: list[_Part], new: Files, dry_run: bool) -> Iterator[str]:
             if part.has_marks:
                 yield (
                     "  It has marks: grade its download again. Any new exercise raises the "
-                    f"maximum, and is 0 for an old hand-out. Old files go to {KEPT_ASIDE}/replaced/."
+                    f"maximum, and is 0 for old hand-outs. Old files go to {KEPT_ASIDE}/replaced/."
                 )
         for file in part.edited:
             ours = (

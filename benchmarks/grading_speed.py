@@ -1,13 +1,13 @@
 """Times `svmcourse grade` beside stock nbgrader, on one synthetic class for each lesson.
 
-Usage: grading_speed.py [ASSIGNMENT...] [--students N]    or    grading_speed.py --scaling
+Usage: grading_speed.py [ASSIGNMENT...] [--students N] [--stock N]
+       grading_speed.py --scaling
 """
 
 import argparse
 import csv
 import json
 import os
-import shutil
 import subprocess
 import sysconfig
 import tempfile
@@ -79,7 +79,7 @@ def stock(folder: Path, assignment: str) -> float:
 
 
 def code_and_checks_alone(assignment: str, students: dict[str, dict[str, str]]) -> float:
-    """In this process and on one core: no confinement, no gradebook and no pages."""
+    """With the searches, in this process and on one core: no confinement, gradebook or pages."""
     exercises = {answer.exercise for answer in answers(assignment)}
     start = time.perf_counter()
     for cells in students.values():
@@ -87,36 +87,40 @@ def code_and_checks_alone(assignment: str, students: dict[str, dict[str, str]]) 
             student = KernelStudent(run_trusted(notebook(assignment), cells))
             judge = grader_tests.judge(module(assignment), student, grader_tests.DEFAULT_SEED)
             for exercise in exercises:
-                judge.verdict(exercise)
+                judge.locate(exercise, judge.verdict(exercise), {})
     return time.perf_counter() - start
 
 
-def compare(scratch: Path, assignment: str, size: int) -> None:
+def compare(scratch: Path, assignment: str, size: int, stock_size: int) -> None:
     students = synthetic_class(assignment, size)
     ours_folder = new_course(scratch / assignment, assignment, students)
-    stock_folder = shutil.copytree(ours_folder, scratch / f"stock-{assignment}")
+    sample = dict(list(students.items())[:stock_size])
+    stock_folder = new_course(scratch / f"stock-{assignment}", assignment, sample)
     our_time, again = ours(ours_folder, assignment)[0], ours(ours_folder, assignment)[0]
-    stock_time, alone = stock(stock_folder, assignment), code_and_checks_alone(assignment, students)
+    alone = code_and_checks_alone(assignment, students)
+    print(
+        f"{assignment}, {size} notebooks: ours {our_time:.1f} s, again with no change {again:.2f} "
+        f"s; code, checks and searches alone {alone:.1f} s",
+        flush=True,
+    )
+    stock_each = stock(stock_folder, assignment) / len(sample)
     with (
         Gradebook(f"sqlite:///{stock_folder / 'gradebook.db'}") as book,
         (ours_folder / "marks" / "grades.csv").open(encoding="utf-8") as grades,
     ):
-        differing = [
-            row["student"]
+        gains = [
+            float(row["auto_score"]) - book.find_submission(assignment, row["student"]).code_score
             for row in csv.DictReader(grades)
-            if abs(
-                book.find_submission(assignment, row["student"]).code_score
-                - float(row["auto_score"])
-            )
-            > 1e-6
+            if row["student"] in sample
         ]
+    # Ours are higher where a slip earns its share, or a mistake would have cost twice.
+    higher, lower = sum(gain > 1e-6 for gain in gains), sum(gain < -1e-6 for gain in gains)
     print(
-        f"{assignment}, {size} notebooks: stock {stock_time:.0f} s, ours {our_time:.1f} s "
-        f"({stock_time / our_time:.1f} times faster), again with no change {again:.1f} s; "
-        f"code and checks alone {alone:.1f} s; marks that differ: {differing or 'none'}",
+        f"stock, {len(sample)} of them: {stock_each:.2f} s each, "
+        f"{stock_each * size / our_time:.0f} times ours; our mark is higher for {higher} and lower for {lower}",
         flush=True,
     )
-    if differing:
+    if lower:
         raise SystemExit(1)
 
 
@@ -133,13 +137,14 @@ def main() -> None:
         "assignments", nargs="*", default=["02_hard_margin", "03_soft_margin", "07_smo"]
     )
     parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--stock", type=int, help="how many of them stock nbgrader grades")
     parser.add_argument("--scaling", action="store_true", help="100 and 1,000 submissions")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.scaling:
             scaling(Path(scratch), options.assignments[0])
         for assignment in [] if options.scaling else options.assignments:
-            compare(Path(scratch), assignment, options.students)
+            compare(Path(scratch), assignment, options.students, options.stock or options.students)
 
 
 if __name__ == "__main__":

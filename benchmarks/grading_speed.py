@@ -117,7 +117,8 @@ def compare(scratch: Path, assignment: str, size: int, stock_size: int) -> None:
     higher, lower = sum(gain > 1e-6 for gain in gains), sum(gain < -1e-6 for gain in gains)
     print(
         f"stock, {len(sample)} of them: {stock_each:.2f} s each, "
-        f"{stock_each * size / our_time:.0f} times ours; our mark is higher for {higher} and lower for {lower}",
+        f"{stock_each * size / our_time:.0f} times ours; "
+        f"our mark is higher for {higher} and lower for {lower}",
         flush=True,
     )
     if lower:

@@ -140,7 +140,7 @@ def test_an_exercise_is_added_as_the_guide_says_even_after_grading(course):
     )
     course.grade("in")
     results = {s: exercises(course.out, s)["count_errors"] for s in ("before", "right", "wrong")}
-    assert [result["score"] for result in results.values()] == [0, 2, 0]
+    assert [result["score"] for result in results.values()] == [0, 2, 1], "one slip earns half"
     assert "right points counted" in results["wrong"]["message"]
     with course.gradebook() as book:
         assert book.find_grade("uniqueness", LESSON, LESSON, "before").manual_score == 2

@@ -175,7 +175,7 @@ def test_an_endless_loop_is_waited_for_once(lesson, tmp_path):
         right(dual_gradient=endless), "print(solve_dual(np.eye(2)))\nx = solve_dual(X)"
     )
     unconfined = replace(lesson, limits=replace(lesson.limits, confine=False, seconds=1))
-    result = graded(unconfined, notebook)
+    result = graded(replace(unconfined, locates_slips=False), notebook)  # a search counts steps
     assert total(result) == FULL - 2 and calls.read_text() == "."
     assert "only slow" in outcomes(result)["dual_gradient"].message
 

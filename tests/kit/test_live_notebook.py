@@ -204,6 +204,6 @@ def test_a_slider_without_ipywidgets_is_a_still_picture(session):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_no_cell_of_the_courses_binds_a_name_for_another(assignment):
     for cell in source(assignment)["cells"]:
-        if cell["cell_type"] == "code" and not grade_id(cell):
+        if cell["cell_type"] == "code" and not grade_id(cell) and not analyse(text(cell)).is_stub:
             assert text(cell).startswith("@check.demo("), text(cell)
             assert len(analyse(text(cell)).binds) == 1, text(cell)

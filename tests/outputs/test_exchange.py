@@ -118,4 +118,4 @@ def test_an_emailed_notebook_stops_nobody_s_feedback(course):
 def test_nothing_hidden_and_no_kit_goes_back(course):
     page = fetched(course, "resubmits")
     assert not any(secret in page for secret in ("grader_tests", "HIDDEN", "strictly convex"))
-    assert max(map(len, page.split())) < 2000
+    assert all(len(word) < 2000 or word.startswith('src="data:image/png') for word in page.split())

@@ -30,6 +30,9 @@ CLASS = {
 }
 
 
+SLIPPED = ("wrong", "stops_early")
+
+
 def hand_in(course):
     write(course.root / "submitted", {f"{s}/{LESSON}/{FILE}": work for s, work in CLASS.items()})
 
@@ -78,9 +81,15 @@ def test_a_stock_course_gives_the_same_marks(course, new_course):
     stock.run("nbgrader", "generate_assignment", LESSON)
     stock.run("nbgrader", "autograde", LESSON)
     hand_in(course)
+    course.configure("c.SvmCourse.slip_credit = 0")
     course.grade("submitted")
     ours = {s: float(row["auto_score"]) for s, row in table(course.out / "grades.csv").items()}
-    with stock.gradebook() as book:
-        assert {s: book.find_submission(LESSON, s).code_score for s in CLASS} == ours
+    with stock.gradebook() as theirs, course.gradebook() as book:
+        for student in CLASS:
+            for cell in book.find_submission_notebook(LESSON, LESSON, student).grades:
+                other = theirs.find_grade(cell.name, LESSON, LESSON, student).score
+                # Only our engine can compute a variable anew, with an earlier mistake put right.
+                costs_twice = cell.name == "test_hard_margin_solution" and student in SLIPPED
+                assert cell.score > other if costs_twice else cell.score == other, (student, cell)
     assert schema_version(course) == schema_version(stock)
     assert ours["blank"] == 0 < ours["wrong"] < ours["stops_early"] < ours["right"] == FULL

@@ -26,7 +26,7 @@ def expect_at_kink(reply: Reply, without: ArrayLike, shares: ArrayLike) -> None:
     """Require `without` plus between none and all of each of the independent rows of `shares`."""
     base, rows = np.asarray(without, float), np.asarray(shares, float)
     found = reply.array(base.shape)
-    amounts = np.linalg.lstsq(rows.T, found - base)[0].clip(0, 1)
+    amounts = np.linalg.lstsq(rows.T, found - base, rcond=None)[0].clip(0, 1)
     should = f"{brief(base)}, plus between 0 and 1 times {' and '.join(map(brief, rows))}"
     reply.require(close(found, base + amounts @ rows, 1e-5), should, slips.BAD_KINK)
 

@@ -29,7 +29,7 @@ def dual_optimum(X: Array, y: Array, lam: float) -> tuple[Array, float]:
 
 def linear_svc(X: Array, y: Array, lam: float) -> Array:
     settings = {"loss": "hinge", "fit_intercept": False, "max_iter": 10**6, "random_state": 0}
-    return LinearSVC(C=1 / (lam * len(y)), **settings).fit(X.T, y).coef_[0]
+    return LinearSVC(C=1 / (lam * len(y)), dual=True, **settings).fit(X.T, y).coef_[0]
 
 
 def _svc(X: Array, y: Array, lam: float) -> Array:

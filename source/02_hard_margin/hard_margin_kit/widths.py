@@ -1,7 +1,7 @@
 """The width of the widest band, found without the dual, for the thinking exercise of lesson 2."""
 
 import numpy as np
-from scipy.optimize import nnls
+from scipy.optimize import lsq_linear
 
 from svmkit.replies import Array
 
@@ -10,5 +10,7 @@ def widest_band(X: Array, y: Array) -> float:
     """It is twice the distance from the origin to the hull of the yᵢxᵢ, and 0 if that holds it."""
     size = np.abs(X).max()
     system = np.vstack([X * y / size, np.ones(len(y))])
-    shares = nnls(system, np.eye(len(system))[-1], maxiter=100 * len(y))[0]
+    # Not `nnls`, which in SciPy 1.15 can stop short on ties.
+    target, options = np.eye(len(system))[-1], {"tol": 1e-14, "max_iter": 100 * len(y)}
+    shares = lsq_linear(system, target, (0, np.inf), method="bvls", **options).x
     return float(2 * size * np.linalg.norm(system[:-1] @ shares) / shares.sum())

@@ -1,5 +1,6 @@
 """The search for one small edit: where it points, what it earns, and what it leaves alone."""
 
+import gc
 import linecache
 import random
 from dataclasses import replace
@@ -166,8 +167,12 @@ def test_the_budget_is_a_count_and_the_search_repeats_itself(monkeypatch):
 
         return told(notebook(RIGHT.replace("np.sum", "np.max")), Recorded).lines, seen
 
-    first = requests()
-    assert first[0] and requests() == first
+    gc.disable()  # Hypothesis has Python code run at each collection, which would count as steps
+    try:
+        first, second = requests(), requests()
+    finally:
+        gc.enable()
+    assert first[0] and second == first
     for budget, few in [("CANDIDATES", 5), ("STEPS", 2000)]:
         with monkeypatch.context() as patch:
             patch.setattr(search, budget, few)

@@ -67,7 +67,6 @@ WRONG_PROBLEM = Mistake(
     "another problem was solved",
     "This α is allowed but far from the best. Compare your objective, its gradient and your "
     "constraints with the lesson's, term by term.",
-    observed=True,
 )
 NOT_CONVERGED = Mistake(
     "right method, not converged",

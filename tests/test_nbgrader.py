@@ -4,6 +4,7 @@ import shutil
 
 from sqlalchemy import text
 
+from svmcourse.cells import grade_id
 from svmcourse.files import read_tree
 
 from synthetic import (
@@ -33,8 +34,14 @@ CLASS = {
 SLIPPED = ("wrong", "stops_early")
 
 
+def without_figures(notebook):
+    """They carry no marks, and take most of a kernel's time."""
+    return notebook | {"cells": list(filter(grade_id, notebook["cells"]))}
+
+
 def hand_in(course):
-    write(course.root / "submitted", {f"{s}/{LESSON}/{FILE}": work for s, work in CLASS.items()})
+    files = {f"{s}/{LESSON}/{FILE}": without_figures(work) for s, work in CLASS.items()}
+    write(course.root / "submitted", files)
 
 
 def exported(course):
@@ -51,7 +58,7 @@ def test_the_usual_commands(course):
     course.run("nbgrader", "generate_assignment", LESSON)
     assert read_tree(course.root / "release" / LESSON) == read_tree(ROOT / "release" / LESSON)
 
-    write(course.root / "release" / LESSON, {"right.ipynb": right()})
+    write(course.root / "release" / LESSON, {"right.ipynb": without_figures(right())})
     validated = course.run("nbgrader", "validate", f"release/{LESSON}/*.ipynb")
     assert validated.count("Success!") == 1 and "dual_matrix is not done yet" in validated
 

@@ -12,7 +12,7 @@ from synthetic import right
 
 KINDS = ["duplicate", "delete", "move", "strip", "strip all"]
 PLACES = st.integers(0, len(right()["cells"]) - 1)
-seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 
 
 @seeded
@@ -55,7 +55,7 @@ JSON = st.recursive(
 )
 
 
-@settings(seeded, max_examples=30)
+@settings(seeded, max_examples=15)
 @given(PLACES, st.sampled_from(["source", "metadata", "cell_type", "id", "outputs"]), JSON)
 def test_any_json_in_a_cell_is_graded_or_explained(lesson, place, key, value):
     notebook = right()

@@ -3,6 +3,7 @@
 import gc
 import linecache
 import random
+import textwrap
 from dataclasses import replace
 from itertools import count
 
@@ -89,6 +90,33 @@ def test_a_slip_is_underlined_and_keeps_a_share(old, new, kind, part):
     assert (verdict.slip, verdict.credit) == (kind, 0.5)
     assert underlined(verdict) == (part or "totals.append(total)")
     assert underlined(verdict) in verdict.lines[0]
+
+
+def check_nearest(student):
+    for sizes, wanted in [([5.0, 1, 2.5, 9], 3), ([4.0, 7, 5.5], 6), ([-1.0, 8, -2, 3], -0.2)]:
+        sizes = np.array(sizes)
+        reply = student.call("nearest", sizes=sizes, wanted=wanted)
+        reply.expect(sizes[np.abs(sizes - wanted).argmin()])
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("gaps = 0.5 * (sizes - wanted) * 2\nreturn sizes[np.argmin(gaps)]", 0),
+        ("gaps = np.abs(sizes - wanted)\nreturn np.min(gaps)", 1),
+        (
+            "least = np.inf\nfor size in sizes:\n    if abs(size - wanted) < least:\n"
+            "        best = size\nreturn best",
+            2,
+        ),
+    ],
+    ids=["a product for a power", "the least for what gives it", "a best that is never kept"],
+)
+def test_slips_in_picking_the_best(body, line):
+    names = notebook("def nearest(sizes, wanted):\n" + textwrap.indent(body, "    "))
+    judge = Judge(KernelStudent(names), {"nearest": check_nearest})
+    verdict = judge.locate("nearest", judge.verdict("nearest"), {})
+    assert body.splitlines()[line].strip() in verdict.lines
 
 
 def test_the_edit_itself_is_never_told():

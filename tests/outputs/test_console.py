@@ -30,7 +30,7 @@ def test_mistakes_are_counted_by_cause_and_an_old_hand_out_is_named_once(room):
     causes = {
         "blank": {"mistake": "not done", "attempted": False},
         "knock_on": {"mistake": "built on a fault", "knock_on": True},
-        "slip1": {"mistake": "wrong value", "slip": "a sign"},
+        "slip1": {"mistake": "unrecognised mistake", "slip": "a sign"},
         "slip2": {"mistake": "wrong shape", "slip": "a sign"},
         "named": {"mistake": "labels left out"},
     }
@@ -49,7 +49,9 @@ def test_mistakes_are_counted_by_cause_and_an_old_hand_out_is_named_once(room):
         book.record(results, lesson.fingerprint)
         (folder := OutputFolder(room.out, book, lesson)).finish(book.entries(), [])
     counted = {cause: n for (name, cause), n in folder.mistakes.items() if name == "dual_matrix"}
-    assert counted == {"a sign": 2, "labels left out": 1}
+    assert counted == {"wrong shape": 1, "labels left out": 1}
+    assert folder.slips["a sign"]["dual_matrix"] == 2
+    assert "<tr><td>a sign</td><td>dual_matrix (2), " in (room.out / "report.html").read_text()
     (line,) = (line for line in summary(Run(folder, {})) if "hand-out" in line)
     assert line.startswith("2 of 5") and "dual_gradient" in line
 

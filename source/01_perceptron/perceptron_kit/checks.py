@@ -185,11 +185,11 @@ def _test_the_update(student: Student) -> None:
     run = run_perceptron(student, *_TWO_AXES, seconds=TINY_SECONDS)
     should = "converged should be True, with w[0] ≥ 0 and w[1] < 0 to get both points right"
     require, (first, second) = run.reply.require, run.w
-    require(run.w.any(), should, slips.NEVER_UPDATES)
     if second == 0:  # if that point counts once it comes first, its score was not the trouble
         X, y = _TWO_AXES
         turned = run_perceptron(student, X[:, ::-1], y[::-1], 5, TINY_SECONDS)
         require(turned.w[1] == 0, should, slips.POINTS_LEFT_OUT)
+    require(run.w.any(), should, slips.NEVER_UPDATES)
     require(second != 0, should, slips.ZERO_IS_NEGATIVE if run.converged else slips.ZERO_ONE_LABELS)
     if not run.converged and run.epochs >= run.cap - 1:
         require(second < 0 or first <= 0, should, slips.UPDATE_WITHOUT_LABEL)

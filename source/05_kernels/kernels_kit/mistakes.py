@@ -93,9 +93,9 @@ CROSS_TERM_ALONE = Mistake(
     "and without them a point is not at distance 0 from itself.",
 )
 SCORES_FROM_Q = Mistake(
-    "scores taken from Q",
-    "α is right. Q carries the labels of both points, but the score of point i does not depend "
-    "on its own label. Take the scores from K.",
+    "a point's own label in its score",
+    "α is right. The score of point i carries the label of each point j in the sum, and not its "
+    "own. Check the labels there, and take the scores from K: Q carries the labels of both points.",
 )
 NOT_ONE = Mistake(
     "not 1 for a time with itself", "A valid kernel stays valid when it is rescaled.", observed=True

@@ -7,8 +7,9 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from svmcourse.authoring.answers import Answer, filled
+from svmcourse.cells import analyse
 from svmcourse.engine.grading import grade
-from svmcourse.engine.lesson import Lesson
+from svmcourse.engine.lesson import Exercise, Lesson
 from svmcourse.engine.results import Result
 from svmcourse.uploads import Upload
 
@@ -29,8 +30,25 @@ def surprises_of(lesson: Lesson, answer: Answer) -> Iterator[str]:
     limits = replace(lesson.limits, seconds=min(lesson.limits.seconds, PATIENCE))
     notebook = filled(lesson.release, lesson.solutions | answer.cells)
     upload = Upload(f"{lesson.name}.ipynb", json.dumps(notebook).encode())
-    lesson = replace(lesson, limits=limits, locates_slips=False)
+    exercises = _concerned(lesson, answer)
+    lesson = replace(lesson, exercises=exercises, limits=limits, locates_slips=False)
     yield from _compare(answer, grade(lesson, [upload])[0])
+
+
+def _concerned(lesson: Lesson, answer: Answer) -> list[Exercise]:
+    """The exercises whose marks the answer could move, and those that they call."""
+    cells = {name: analyse(code) for name, code in (lesson.solutions | answer.cells).items()}
+    sets = {name: code.binds | {name} for name, code in cells.items()}
+    uses = {
+        name: {other for other in cells if sets[other] & (code.reads | sets[name])}
+        for name, code in cells.items()
+    }
+    concerned = set(answer.cells)
+    for _ in cells:
+        concerned |= {name for name in cells if uses[name] & concerned}
+    for _ in cells:
+        concerned = concerned.union(*(uses[name] for name in concerned))
+    return [exercise for exercise in lesson.exercises if exercise.name in concerned]
 
 
 def _compare(answer: Answer, result: Result) -> Iterator[str]:

@@ -26,7 +26,7 @@ from svmkit.verdicts import Mistake
 SEED = 0  # of the problems, which students can read: it is not the course's
 LARGEST_CALL, LARGEST_RESULT = 120, 50  # numbers in a call, and in its right result
 MOST_CALLS = 24  # that are tried for one exercise
-FOR_EACH_ANSWER = 2
+FOR_EACH_ANSWER = 3
 
 
 class _Recorder(KernelStudent):
@@ -78,6 +78,7 @@ def _table(lesson: Lesson, source: Notebook, module: str, examples: list[Answer]
         results = list(_results(student, name, calls))
         # Those on which the mistake shows. If none does, the answer has to be right on the others.
         showing = [k for k, result in enumerate(results) if not alike(result, right[k])]
+        showing.sort(key=lambda k: _is_easily_met(results[k]))
         chosen = (showing or list(range(len(calls))))[:FOR_EACH_ANSWER]
         chosen += [k for k in range(len(calls)) if k not in chosen][: FOR_EACH_ANSWER - len(chosen)]
         used += [k for k in chosen if k not in used]
@@ -91,6 +92,11 @@ def _telling(calls: list[Any]) -> list[Any]:
     sizes = {json.dumps(call): sum(map(np.size, decode(call))) for call in reversed(calls)}
     small = [call for call, size in sizes.items() if size <= LARGEST_CALL]
     return [json.loads(call) for call in sorted(small, key=lambda c: -sizes[c])[:MOST_CALLS]]
+
+
+def _is_easily_met(result: list[float] | str) -> bool:
+    """Whether all sorts of wrong code would give it: an error, or nothing but 0 and 1."""
+    return isinstance(result, str) or set(result) <= {0, 1}
 
 
 def _results(student: KernelStudent, name: str, calls: list[Any]) -> Iterator[list[float] | str]:

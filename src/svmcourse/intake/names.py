@@ -25,7 +25,7 @@ _BRIGHTSPACE = re.compile(
     r"(?P<time>\d{1,2}[:_]?\d\d)\s?(?P<half>[AP]M)?.*",
     re.IGNORECASE,
 )
-# No number of Canvas's starts with 0, so `name_7_02_hard_margin.ipynb` is not taken for one.
+# No number of Canvas's starts with 0, so `name_7_02_lesson.ipynb` is not taken for one.
 _CANVAS = re.compile(
     r"(?:(?P<name>.*?)_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+|[1-9]\d*)_"
     r"(?:(?P<upload>[1-9]\d{0,17})_.+|(?:text|link)\.html)"

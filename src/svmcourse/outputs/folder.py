@@ -22,6 +22,7 @@ from svmcourse.records.gradebook import AssignmentBook
 from svmcourse.records.marks import Entry
 from svmcourse.records.people import People
 from svmcourse.uploads import may_hold_notebook
+from svmkit.verdicts import UNKNOWN
 
 TEMPLATES = Path(__file__).parent / "templates"
 STATE = ".svmcourse.json"  # whose folder it is, and what each file was made from
@@ -65,6 +66,7 @@ class OutputFolder:
         self.warnings: set[str] = set()
         self.passes: Counter[str] = Counter()
         self.mistakes: Counter[tuple[str, str]] = Counter()
+        self.slips: dict[str, Counter[str]] = {}  # by kind, and then by exercise
         self._owner = {"assignment": lesson.name, "term": book.records.setting("term")}
         self._made: dict[str, str] = {}
         self._students = {file.stem for file in path.glob("results/*.json")}
@@ -175,8 +177,12 @@ class OutputFolder:
             for outcome in entry.result.outcomes:
                 score = entry.scores.get(outcome.test) or 0
                 self.passes[outcome.name] += score >= outcome.max_score
-                if (outcome.slip or outcome.mistake) and outcome.attempted and not outcome.knock_on:
-                    self.mistakes[outcome.name, outcome.slip or outcome.mistake] += 1
+                if not outcome.attempted or outcome.knock_on:
+                    continue
+                if outcome.slip:
+                    self.slips.setdefault(outcome.slip, Counter())[outcome.name] += 1
+                if outcome.mistake and not (outcome.slip and outcome.mistake == UNKNOWN.name):
+                    self.mistakes[outcome.name, outcome.mistake] += 1
 
     def _own_files(self, student: str) -> list[Path]:
         return [

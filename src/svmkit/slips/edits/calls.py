@@ -21,11 +21,12 @@ _SIBLINGS = [
     "min max, minimum maximum, argmin argmax, amin amax, any all, zeros ones empty, std var",
     "zeros_like ones_like empty_like, sum mean, logical_and logical_or, floor ceil round",
     "min argmin minimum, max argmax maximum, dot outer multiply, sqrt square, array asarray",
-    "sum mean min max, mean median average std, len sum count_nonzero, int float round, x fun",
+    "sum mean min max, mean median average std, len sum count_nonzero, int float round",
     "append extend, hstack vstack column_stack concatenate array, repeat tile resize, size ndim",
     "where nonzero argwhere flatnonzero, sort argsort unique, diag trace, exp log, sum cumsum",
     "predict decision_function, abs sign, range enumerate, eye ones, split array_split",
     "matmul multiply, add subtract, shuffle permutation, axvline axhline, contour contourf",
+    "x fun jac",
 ]
 SIBLINGS = [group.split() for line in _SIBLINGS for group in line.split(", ")]
 _SOLVER_KEYWORDS = ("bounds", "constraints", "jac", "options")
@@ -62,6 +63,12 @@ def calls(node: ast.AST, seen: Watcher) -> Iterator[Option]:
                 yield cost, kinds.FUNCTION, spelt(node, func=verbatim(spelling))
         yield 2, kinds.FUNCTION, spelt(node, func=verbatim(f"np.{name}"))
     yield from ((2.3, kinds.EXTRA_STEP, text(inner)) for inner, _ in insides(node))
+    if name in ("zeros", "zeros_like"):  # the start of a running best
+        yield from ((2.2, kinds.CONSTANT, f"{text(node)} {sign} np.inf") for sign in "+-")
+    for inner, _ in insides(node) if name in ("min", "max") else ():  # the best, for what gives it
+        for other, sample in seen.scopes.get(node, {}).items():
+            if sample.shape and sample.shape == seen[inner].shape:
+                yield 2.4, kinds.INDEX, f"{other}[np.arg{name}({text(inner)})]"
     yield from ((1.6, kinds.ORDER, spelt(node, args=other)) for other in swapped(args))
     for values in swapped([each.value for each in keywords]):
         crossed = [ast.keyword(each.arg, value) for each, value in zip(keywords, values)]

@@ -42,6 +42,7 @@ _FINISHES: list[tuple[float, Mistake, tuple[int, ...], str]] = [
     (3.4, kinds.SMALL_STEP, (1, 2), "np.max({})"),
     (3.4, kinds.SMALL_STEP, (1,), "np.min({})"),
     (3.4, kinds.SMALL_STEP, (1,), "np.linalg.norm({})"),
+    (3.5, kinds.SMALL_STEP, (1,), "np.sort({})"),
     (3.6, kinds.SMALL_STEP, (1,), "np.unique({})"),
     (3.2, kinds.SMALL_STEP, (0, 1), "np.maximum({}, 1e-12)"),
     (3.1, kinds.MISSING_STEP, (1,), "np.maximum({}, 0)"),

@@ -52,6 +52,10 @@ def constants(node: ast.AST, seen: Watcher) -> Iterator[Option]:
         for group in _WORDS:
             if value in group:
                 yield from ((1.5, kinds.CONSTANT, repr(w)) for w in group[:2] if w != value)
+        if value != value.strip().lower():
+            yield 1.5, kinds.CONSTANT, repr(value.strip().lower())
+        if "{" in value:
+            yield 1, kinds.CONSTANT, f"f{value!r}"
         if "->" in value:  # einsum
             for at in range(len(value) - 1):
                 if value[at : at + 2].isalpha():

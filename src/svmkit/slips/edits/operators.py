@@ -54,6 +54,9 @@ def operators(node: ast.AST, seen: Watcher) -> Iterator[Option]:
             for rank, other in enumerate(MEANT.get(symbol, [])):
                 kind = kinds.SIGN if {symbol, other} == {"+", "-"} else kinds.OPERATOR
                 yield 1 + 0.7 * rank, kind, f"{part(left)} {other} {part(right)}"
+                if _STRENGTH.get(other, 0) > _STRENGTH.get(symbol, 3):  # it takes less with it
+                    *rest, _, last = _words(node)
+                    yield 1.2 + 0.7 * rank, kind, " ".join([*rest, other, last])
             if symbol in ("-", "/", "@", "%", "**", "//"):
                 yield 1.8, kinds.ORDER, spelt(node, left=right, right=left)
             if symbol in "*@" and seen[left].has(1) and seen[right].has(1):

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import permutations
 from typing import Any
 
 from svmkit.slips import kinds
@@ -69,12 +70,24 @@ def rewritten(node: ast.stmt, seen: Watcher) -> Iterator[Edit]:
                 {node: [ast.copy_location(ast.While(test, body, orelse), node)]},
             )
             yield Edit(3, kinds.CONDITION, test, {node: body})
+            for new, best in _compared(test):  # a best so far that is never brought up to date
+                kept = _parsed(f"{best} = {part(new)}")
+                yield Edit(2.2, kinds.ASSIGNMENT, test, {body[0]: [*kept, body[0]]})
             if orelse:  # `elif` for `if`, or an `else` around what always has to happen
                 alone = altered(node, orelse=[])
                 yield Edit(1.6, kinds.FLOW, orelse[0], {node: [alone, *orelse]})
                 yield Edit(2, kinds.FLOW, orelse[0], {node: [*orelse, alone]})
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Break | ast.Continue):
         yield Edit(2.8, kinds.EXTRA_STEP, node, {node: []})
+
+
+def _compared(test: ast.expr) -> Iterator[tuple[ast.expr, str]]:
+    """Each variable that a test holds something against, after that something."""
+    for node in ast.walk(test):
+        if isinstance(node, ast.Compare):
+            for one, other in permutations([node.left, *node.comparators], 2):
+                if isinstance(other, ast.Name):
+                    yield one, other.id
 
 
 def moved(owner: Any, field: str, seen: Watcher) -> Iterator[Edit]:

@@ -209,7 +209,7 @@ class Sitting:
     def example(self, **arguments: Any) -> Iterator[list[Drawing]]:
         """Give the panels that the function draws from these arguments, for the block to judge."""
         student = self._student
-        is_first, faults = not student.drawing, len(student.shortfalls)
+        is_first, faults = student.keeps_drawings and not student.drawing, len(student.shortfalls)
         try:
             drawings = self._draw(arguments, picture=is_first)
         except Failure as failure:
@@ -248,7 +248,7 @@ class Sitting:
         return [Drawing(self._student, reply, sketch) for sketch in sketches]
 
     def _show_instead(self, arguments: dict[str, Any], wanted: bool) -> None:
-        if wanted:
+        if wanted and self._student.keeps_drawings:
             with suppress(Failure):
                 self._draw(arguments, picture=True)
 

@@ -104,6 +104,7 @@ class Judge:
         verdict: Verdict,
         stand_ins: Mapping[str, Callable[..., Any]],
         slip_credit: float = 0.0,
+        quick: bool = False,
     ) -> Verdict:
         """Add to a verdict where one small edit would make the answer pass, if there is one."""
         if not may_be_a_slip(verdict):
@@ -113,7 +114,7 @@ class Judge:
             return Judge(edited, self._checks).run(name, stand_ins)
 
         others = [other for other in self._checks if other != name]
-        places = search(self._student, name, run, stand_ins, others, name in self._hung)
+        places = search(self._student, name, run, stand_ins, others, name in self._hung, quick)
         return self.confirm(name, located(verdict, places, slip_credit), stand_ins)
 
     def confirm(

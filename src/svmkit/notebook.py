@@ -53,7 +53,7 @@ class Checker:
         if os.environ.get("NBGRADER_EXECUTION") == "autograde":
             return
         with self._judging() as judge:
-            verdict = judge.locate(exercise, judge.verdict(exercise), {})
+            verdict = judge.locate(exercise, judge.verdict(exercise), {}, quick=True)
         if verdict.credit == 1:
             remark = _wrapped(f"! {exercise}: {verdict.message}")
             print(remark if judge.changed[exercise] else f"✓ {exercise} passes.")

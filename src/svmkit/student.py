@@ -53,6 +53,8 @@ def explain_error(response: Message) -> tuple[str, Mistake]:
 class Student(ABC):
     """Only plain data passes through this handle, wherever the student's code runs."""
 
+    keeps_drawings = True  # whether anyone will see what is given to `show`
+
     def __init__(self) -> None:
         self.stand_ins: Mapping[str, Callable[..., Any]] = {}
         self.start_check()

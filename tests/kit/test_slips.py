@@ -119,6 +119,36 @@ def test_slips_in_picking_the_best(body, line):
     assert body.splitlines()[line].strip() in verdict.lines
 
 
+@pytest.mark.parametrize(
+    ("code", "given", "expected", "line"),
+    [
+        ("return np.where(v == np.nan, 0, 2 * v)", [1, np.nan, 3], [2, 0, 6], 0),
+        ("room = upper - v\nreturn np.minimum(room, upper)", [1, 2, 7], [3, 4, 8], 0),
+        ("low, high = v < 2, v > 6\nkeep = ~low\nreturn v[keep]", [1, 3, 7, 4], [3, 4], 1),
+        ("return [2 * k + 1 for k in range(len(v))]", [4, 9, 1], [9, 19, 3], 0),
+    ],
+    ids=["equal to nan", "the wrong end", "half a mask", "positions for entries"],
+)
+def test_slips_in_picking_entries(code, given, expected, line):
+    def check(student):
+        reply = student.call("pick", v=np.array(given, float), lower=-2.0, upper=8.0)
+        reply.expect(expected)
+
+    names = notebook("def pick(v, lower, upper):\n" + textwrap.indent(code, "    "))
+    judge = Judge(KernelStudent(names), {"pick": check})
+    assert code.splitlines()[line] in judge.locate("pick", judge.verdict("pick"), {}).lines
+
+
+def test_a_waiting_student_gets_the_shorter_search(monkeypatch):
+    monkeypatch.setattr(search, "STEPS_WHILE_WAITING", 2000)
+    judge = Judge(
+        KernelStudent(notebook(RIGHT.replace("np.sum", "np.max"))), {"tally": check_tally}
+    )
+    verdict = judge.verdict("tally")
+    assert not judge.locate("tally", verdict, {}, quick=True).lines
+    assert judge.locate("tally", verdict, {}).lines
+
+
 def test_the_edit_itself_is_never_told():
     verdict = told(notebook(RIGHT.replace("total +=", "total =")))
     assert "line 12 of the cell, in `tally`" in verdict.message

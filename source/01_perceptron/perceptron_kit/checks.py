@@ -34,6 +34,7 @@ _LAST_ONE_COUNTS = _columns((1, 0), (1, 0), (0, 2)), np.full(3, -1)
 _WIDE_GAP = _columns((1, 2), (3, -1), (-1, 2)), np.array([1, -1, 1])
 _THIN_GAP = _columns((3, 2), (4, 3)), np.array([1, -1])
 _ONE_STEP_AN_EPOCH = _columns((1, 0), (-5, 1)), np.array([-1, -1])
+_FIRST_IS_SOON_RIGHT = _columns((0, 0, 1), (3, 2, 0), (4, 3, 0)), np.array([1, 1, -1])
 _NO_GAP = _columns((1, 2), (7, 14)), np.array([1, -1])
 
 
@@ -178,6 +179,7 @@ def check_perceptron(student: Student) -> None:
         _test_one_epoch(student, scale)
         _test_many_epochs(student, scale)
         _test_without_a_separator(student, scale)
+        run_perceptron(student, *_FIRST_IS_SOON_RIGHT, seconds=TINY_SECONDS).require_witness()
 
 
 def _test_the_update(student: Student) -> None:

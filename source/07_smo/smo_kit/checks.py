@@ -10,7 +10,7 @@ from common.duals import Dual, judge_alpha
 from smo_kit import mistakes
 from svmkit import verdicts
 from svmkit.judging import may_change
-from svmkit.replies import Array, Reply, brief, close
+from svmkit.replies import AnyOf, Array, Reply, brief, close
 from svmkit.student import Student
 from svmkit.verdicts import MOST_MARKS, NOT_FINITE, RAISED, UNKNOWN, Failure, Mistake, blame
 
@@ -250,6 +250,12 @@ def check_one_vs_rest(student: Student) -> None:
             mistakes.BIAS_DROPPED: [5, 5, 2, 7],
             mistakes.LABELS_DROPPED: [7, 7, 2, 7],
         },
+    )
+    problem = {"K": np.eye(3), "labels": np.array([7, 2, 5]), "K_new": np.eye(3) / 10, "C": 10.0}
+    student.call("one_vs_rest", seconds=SECONDS, **problem).expect(
+        [7, 2, 5],
+        "as each machine gives the new point near its own class −0.2, and the others −0.4",
+        {mistakes.SIGNS_COMPARED: AnyOf([2, 2, 2], [5, 5, 5], [7, 7, 7])},
     )
     problem = {"K": np.eye(3), "labels": np.array([3, 3, 8]), "K_new": np.eye(3), "C": 0.1}
     student.call("one_vs_rest", seconds=SECONDS, **problem).expect(

@@ -85,6 +85,9 @@ def check_train_one_class(student: Student) -> None:
     turns = np.arange(15.0)
     spiral = np.array([np.cos(turns), np.sin(turns)]) * turns / 9
     judge_one_class(student, K=rbf(spiral, spiral, 1.0), nu=0.5)
+    for order in ([0, 1, 2], [1, 2, 0], [2, 0, 1]):  # only one score is the offset, wherever it is
+        x = np.array([1.0, 2, 5])[order]
+        judge_one_class(student, K=np.outer(x, x), nu=0.5)
 
 
 def judge_one_class(student: Student, **given: Any) -> None:

@@ -142,6 +142,7 @@ def judge_rivals(student: Student, y: Array) -> None:
         return np.mean(guesses == y), np.mean([np.mean(guesses[y == c] == c) for c in classes])
 
     reply = student.call("rival_predictions", y=y)
+    reply.require(not reply.changed, "`y` left as it was", mistakes.LABELS_OVERWRITTEN)
     (plain, balanced), (plain_2, balanced_2) = map(measures, reply.unpack("first", "second"))
     should = f"a higher accuracy for first, but they have {plain:.3g} and {plain_2:.3g}"
     reply.require(plain > plain_2, should, mistakes.ACCURACY_NOT_HIGHER)

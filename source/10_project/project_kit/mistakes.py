@@ -70,6 +70,12 @@ WRONG_WINNER = Mistake(
 UNKNOWN_LABEL = Mistake(
     "a label that y lacks", "The classes are not always 0, 1, 2: take them from y.", observed=True
 )
+LABELS_OVERWRITTEN = Mistake(
+    "the true labels overwritten",
+    "`second = y` gives the same array another name, so an error put into it becomes the truth. "
+    "Start from a copy.",
+    observed=True,
+)
 ACCURACY_NOT_HIGHER = Mistake(
     "first is not more accurate",
     "Accuracy only counts errors, whichever class they fall in.",

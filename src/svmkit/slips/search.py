@@ -14,13 +14,14 @@ Message = dict[str, Any]
 # The whole budget. A step takes a microsecond or two, but no clock is read.
 CANDIDATES = 5000
 STEPS = 2_000_000
+STEPS_WHILE_WAITING = 550_000  # in the notebook
 # After a find the search goes on a little, for other places where one edit would do.
-FURTHER_CANDIDATES, FURTHER_STEPS, FURTHER_COST = 400, 60_000, 0.7
+FURTHER_CANDIDATES, FURTHER_STEPS, FURTHER_COST = 400, 60_000, 1.2
 MOST_PLACES = 3
 
 STEPS_AT_ONCE = 300_000  # in one request
 STEPS_PER_REQUEST = 150  # for the check's own work
-LEAST_CALL, MOST_CALL = 20_000, 2_000_000  # steps
+LEAST_CALL = 20_000  # steps
 GROWTH = 40  # how far a call may outgrow the longest before it
 # CPU seconds for one request, which only a hang that takes no steps can use up. It ends the search.
 STUCK_SECONDS, STUCK_AGAIN_SECONDS = 20.0, 2.0
@@ -33,8 +34,13 @@ _CHECK_IS_BAFFLED = (ArithmeticError, AttributeError, LookupError, TypeError, Va
 class Understudy(Student):
     """The student with one edit in place, or none, whose calls end after a number of steps."""
 
-    def __init__(self, student: Student, name: str, stand_ins: Mapping[str, Any]) -> None:
+    keeps_drawings = False
+
+    def __init__(
+        self, student: Student, name: str, stand_ins: Mapping[str, Any], budget: int = STEPS
+    ) -> None:
         super().__init__()
+        self.budget = budget  # steps
         self._student, self._name, self._stand_ins = student, name, stand_ins
         self._reaches: dict[str, Message] = {}
         self.failing: Message | None = None
@@ -53,7 +59,7 @@ class Understudy(Student):
         return request | {"stand_ins": list(self._stand_ins)}
 
     def take(self, edit: int | None, least: int) -> "Understudy":
-        self._edit, self._limit, self.steps = edit, min(least, MOST_CALL), 0
+        self._edit, self._limit, self.steps = edit, min(least, self.budget), 0
         self._calls: list[Message] = []
         self._calls_before: dict[Failure, int] = {}
         return self
@@ -86,7 +92,7 @@ class Understudy(Student):
             return self._reaches[request["name"]]
         if request["name"] == self._name or request["action"] == "read":
             self._calls.append(request)
-        if self.steps > 2 * STEPS:
+        if self.steps > 2 * self.budget:
             return {"error": "Timeout"}
         if self._edit is None:
             response = self.order("run", request, self._limit)
@@ -96,7 +102,7 @@ class Understudy(Student):
         self.steps += steps + STEPS_PER_REQUEST
         past_the_worst = request == self.failing  # few edits get further, and they can have more
         limits = self._limit, GROWTH * steps, GROWTH * LEAST_CALL * past_the_worst // 4
-        self._limit = min(max(limits), MOST_CALL)
+        self._limit = min(max(limits), self.budget)
         return response
 
     def _pass_on(self, request: Message) -> Message:
@@ -114,16 +120,19 @@ def search(
     stand_ins: Mapping[str, Callable[..., Any]],
     spared: Sequence[str],
     hung: bool = False,
+    quick: bool = False,
 ) -> list[Place]:
     """Where one edit lets the student pass `run`, the likeliest place first.
 
     The `spared` functions are left alone. If the answer `hung`, its calls are cut short early.
+    A `quick` search is for a student who is waiting.
     """
-    limit = 5 * LEAST_CALL if hung else MOST_CALL
-    with Understudy(student, name, stand_ins) as understudy:
+    budget = STEPS_WHILE_WAITING if quick else STEPS
+    limit = 5 * LEAST_CALL if hung else budget
+    with Understudy(student, name, stand_ins, budget) as understudy:
         understudy.seconds = STUCK_AGAIN_SECONDS if hung else STUCK_SECONDS
         run(understudy.take(None, limit))
-        if understudy.steps > 2 * STEPS or not understudy.calls_to_failure:
+        if understudy.steps > 2 * budget or not understudy.calls_to_failure:
             return []
         understudy.seconds = STUCK_SECONDS
         *passing, understudy.failing = understudy.calls_to_failure
@@ -134,7 +143,7 @@ def search(
 
 def _find(understudy: Understudy, run: Callable[[Student], Verdict]) -> list[Place]:
     found: list[Place] = []
-    candidates, steps, last_turn = CANDIDATES, STEPS, 1e9
+    candidates, steps, last_turn = CANDIDATES, understudy.budget, 1e9
     while candidates > 0 and steps > 0:
         allowance = candidates, min(steps, STEPS_AT_ONCE), last_turn
         report = understudy.order("screen", *allowance).get("value")

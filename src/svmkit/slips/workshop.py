@@ -53,6 +53,8 @@ class Workshop:
         self._script: Source | None = None
         self._remembering: dict[str, Remembering] = {}
         self._made: tuple[int, FunctionType] | None = None
+        self._screened: tuple[int, Message] | None = None  # an edit, and the failing call's reply
+        self._latest: tuple[Message, Message, Steps] | None = None  # a request without an edit
         self._spent, self._result = 0, ""
 
     def run(
@@ -74,6 +76,10 @@ class Workshop:
         self._spent += steps.taken
         return ({"error": "Timeout"} if steps.ran_out else response), steps
 
+    def unedited(self, request: Message, limit: int) -> tuple[Message, Steps]:
+        self._latest = request, *self.run({}, request, limit)
+        return self._latest[1:]
+
     def prepare(
         self, failing: Message, passing: list[Message], spared: list[str], limit: int
     ) -> None:
@@ -82,7 +88,10 @@ class Workshop:
         if failing["action"] == "read":
             self._script = script_of(failing["name"], self._namespace)
             self._variables |= self._script.names if self._script else set()
-        before, steps = self.run({}, failing, limit)
+        if self._latest and self._latest[0] == failing and not self._script:
+            _, before, steps = self._latest
+        else:
+            before, steps = self.run({}, failing, limit)
         self._before, self._refuted = before, {_gist(before)}
         sources = sources_of(list(steps.codes), self._namespace)
         self._variables.update(*(source.names for source in sources))
@@ -124,6 +133,9 @@ class Workshop:
 
     def attempt(self, index: int, request: Message, limit: int) -> tuple[Message, Steps]:
         source, edit = self._edits[index]
+        if self._screened and self._screened[0] == index and request == self._failing:
+            (_, response), self._screened = self._screened, None
+            return response, Steps(self._namespace, limit)
         if not self._made or self._made[0] != index:
             self._spent += STEPS_PER_NODE * len(source.nodes)
             self._made, self._lines_with_edit = (index, source.compiled(edit.changes)), set()
@@ -181,6 +193,7 @@ class Workshop:
         return self._answers[key]
 
     def _helps(self, turn: float, index: int, limit: int) -> bool:
+        self._screened = None
         try:
             if self._cheap and turn == self._edits[index][1].cost:
                 # The failing call is dear, so an edit that spoils a cheap one has to wait.
@@ -193,7 +206,7 @@ class Workshop:
             return False
         if steps.ran_out and limit < LAST_LIMIT:
             heapq.heappush(self._queue, (turn + POSTPONED, index, limit * LONGER))
-        self._result = _gist(response)
+        self._result, self._screened = _gist(response), (index, response)
         return "value" in response and self._result not in self._refuted
 
     def _ranked(self, passing: list[Message], limit: int) -> list[tuple[Source, Edit]]:
@@ -239,8 +252,6 @@ def answer(namespace: dict[str, Any], order: Message, ask: Ask) -> Message:
     with same_chance(), no_new_figures(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if task in ("run", "attempt"):
-            response, steps = (
-                workshop.run({}, *details) if task == "run" else workshop.attempt(*details)
-            )
+            response, steps = (workshop.unedited if task == "run" else workshop.attempt)(*details)
             return response | {"steps": steps.taken}
         return {"value": encode(getattr(workshop, task)(*details))}

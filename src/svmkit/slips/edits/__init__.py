@@ -21,6 +21,11 @@ LEAST_PIECES = 3  # an operation on two quantities; less than that is a stub
 MOST_ADDED = {kinds.FACTOR: 2 / 3, kinds.TERM: 1 / 3, kinds.SMALL_STEP: 1 / 3}
 LEAVES_UNUSED = 1.2  # the extra cost of dropping the one use of a variable
 REPEATED = 0.8  # the extra cost of making the same edit wherever it applies
+ON_LOOKS = 2.0  # the extra cost of changing how a drawing looks, which is seldom what is wrong
+
+_LOOKS = re.compile(
+    r"c|s|ms|lw|ls|label|zorder|figsize|layout|arrowprops|scale[xy]|.*(colors?|size|widths?|style)"
+)
 
 _ON_VALUES = (
     operators.operators,
@@ -107,14 +112,21 @@ def _of_expression(node: ast.expr, seen: Watcher) -> Iterator[Edit]:
     known = {text(node)}
     read = (n.id for n in ast.walk(node) if isinstance(n, ast.Name) and not is_target)
     once = [re.compile(rf"\b{n}\b") for n in read if seen.reads[n] == 1 and n in seen.names]
+    keywords = (n.arg for n in _enclosing(node, seen.source) if isinstance(n, ast.keyword))
+    is_look = any(_LOOKS.fullmatch(keyword or "") for keyword in keywords)
     options = (
         each for make in (_ON_TARGETS if is_target else _ON_VALUES) for each in make(node, seen)
     )
     for cost, kind, new in sorted(options, key=lambda option: option[0]):
         if new not in known:
             known.add(new)
-            cost += LEAVES_UNUSED * any(not name.search(new) for name in once)
+            cost += LEAVES_UNUSED * any(not name.search(new) for name in once) + ON_LOOKS * is_look
             yield Edit(cost, kind, node, {node: new})
+
+
+def _enclosing(node: ast.AST, source: Source) -> Iterator[ast.AST]:
+    while node in source.parents:
+        yield (node := source.parents[node])
 
 
 def _may_matter(node: ast.stmt, seen: Watcher) -> bool:

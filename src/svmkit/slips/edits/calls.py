@@ -26,7 +26,7 @@ _SIBLINGS = [
     "where nonzero argwhere flatnonzero, sort argsort unique, diag trace, exp log, sum cumsum",
     "predict decision_function, abs sign, range enumerate, eye ones, split array_split",
     "matmul multiply, add subtract, shuffle permutation, axvline axhline, contour contourf",
-    "x fun jac",
+    "x fun jac, transform fit_transform, mean nanmean, median nanmedian, std nanstd",
 ]
 SIBLINGS = [group.split() for line in _SIBLINGS for group in line.split(", ")]
 _SOLVER_KEYWORDS = ("bounds", "constraints", "jac", "options")
@@ -63,6 +63,12 @@ def calls(node: ast.AST, seen: Watcher) -> Iterator[Option]:
                 yield cost, kinds.FUNCTION, spelt(node, func=verbatim(spelling))
         yield 2, kinds.FUNCTION, spelt(node, func=verbatim(f"np.{name}"))
     yield from ((2.3, kinds.EXTRA_STEP, text(inner)) for inner, _ in insides(node))
+    if name == "range" and len(args) == 1:  # the positions, for what is there
+        yield from ((1.8, kinds.INDEX, text(inner)) for inner, _ in insides(args[0]))
+    if len(args) == 2 and all(seen[each].shape == (2,) for each in args):  # points, for x and y
+        a, b = map(part, args)
+        crossed_over = [verbatim(f"[{a}[{k}], {b}[{k}]]") for k in (0, 1)]
+        yield 1.8, kinds.TRANSPOSE, spelt(node, args=crossed_over)
     if name in ("zeros", "zeros_like"):  # the start of a running best
         yield from ((2.2, kinds.CONSTANT, f"{text(node)} {sign} np.inf") for sign in "+-")
     for inner, _ in insides(node) if name in ("min", "max") else ():  # the best, for what gives it

@@ -88,10 +88,12 @@ def omissions(node: ast.AST, seen: Watcher) -> Iterator[Option]:
                 yield cost + 2.9, kinds.INDEX, f"{it}[:, {other}]"
             if sample.kind == "b":
                 yield cost + 3, kinds.INDEX, f"{it}[..., ~{other}]"
-        if own.kind == "i" and sample.has(1):  # a position, for what is there
+        is_position = own.kind == "i" and not isinstance(node, ast.Constant)
+        if is_position and sample.has(1):  # for what is there
             yield cost + 2.6, kinds.INDEX, f"{other}[{it}]"
         if own.kind == "b" and sample == own:
-            yield cost + 3.4, kinds.CONDITION, f"{it} & {other}"
+            yield cost + 2.6, kinds.CONDITION, f"{it} & {other}"
+            yield cost + 2.6, kinds.CONDITION, f"{it} & ~{other}"
         if own.has(0, 1) and sample.has(0, 1) and seen.is_unused(other):
             for limit in ("minimum", "maximum"):
                 yield 3, kinds.SMALL_STEP, f"np.{limit}({it}, {other})"

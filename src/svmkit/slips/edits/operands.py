@@ -54,6 +54,8 @@ def constants(node: ast.AST, seen: Watcher) -> Iterator[Option]:
                 yield from ((1.5, kinds.CONSTANT, repr(w)) for w in group[:2] if w != value)
         if value != value.strip().lower():
             yield 1.5, kinds.CONSTANT, repr(value.strip().lower())
+        if "_" in value and "__" not in value:  # a setting of a pipeline's step
+            yield 1.5, kinds.CONSTANT, repr(value.replace("_", "__", 1))
         if "{" in value:
             yield 1, kinds.CONSTANT, f"f{value!r}"
         if "->" in value:  # einsum
@@ -67,6 +69,10 @@ def constants(node: ast.AST, seen: Watcher) -> Iterator[Option]:
 
 def is_unbounded(node: ast.AST) -> bool:
     return text(node) in ("None", "np.inf", "math.inf", "inf", "float('inf')")
+
+
+def _is_none(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and node.value is None
 
 
 def indices(node: ast.AST, seen: Watcher) -> Iterator[Option]:
@@ -110,9 +116,10 @@ def names(node: ast.AST, seen: Watcher) -> Iterator[Option]:
         if isinstance(getattr(parent, "ctx", ast.Load()), ast.Load):
             for other in ["np", f"np.{text(node)}", *seen.functions]:
                 yield 2.4, kinds.NAME, other
-    elif own.kind in ("function", "other") and text(node) not in scope:
+    elif own.kind in ("function", "other") and text(node) not in scope and not _is_none(node):
         return
-    kind = kinds.MISSING_STEP if is_unbounded(node) else kinds.NAME
+    is_stored = isinstance(seen.source.parents[node], ast.Assign) and is_constant
+    kind = kinds.MISSING_STEP if is_unbounded(node) and not is_stored else kinds.NAME
     size = len(list(ast.walk(node)))
     if size > 12 or isinstance(node, ast.Tuple):
         return

@@ -1,6 +1,7 @@
 """Slips in operators and brackets."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -61,6 +62,10 @@ def operators(node: ast.AST, seen: Watcher) -> Iterator[Option]:
                 yield 1.8, kinds.ORDER, spelt(node, left=right, right=left)
             if symbol in "*@" and seen[left].has(1) and seen[right].has(1):
                 yield 2.2, kinds.OPERATOR, f"np.outer({text(left)}, {text(right)})"
+            if symbol == "-":  # the distance to one end, for that from the other
+                for own, other in _opposite_ends(node, seen):
+                    turned = re.sub(rf"\b{own}\b", other, spelt(node, left=right, right=left))
+                    yield 2.2, kinds.NAME, turned
             kind = kinds.TERM if symbol in "+-" else kinds.FACTOR
             yield from ((2.4, kind, text(kept)) for kept in (left, right))
         case ast.BoolOp(op, values):
@@ -75,6 +80,8 @@ def operators(node: ast.AST, seen: Watcher) -> Iterator[Option]:
                 for rank, other in enumerate(MEANT[words[at]]):
                     changed = [*words[:at], other, *words[at + 1 :]]
                     yield 0.9 + 0.3 * rank, kinds.COMPARISON, " ".join(changed)
+            if text(others[0]) in ("np.nan", "math.nan", "float('nan')"):  # which equals nothing
+                yield 0.5, kinds.COMPARISON, f"{'~' * (words[1] == '!=')}np.isnan({words[0]})"
             if len(ops) == 2:  # `a < x < b` on arrays, or `x > a & x < b`
                 first = second = words[2]
                 if isinstance(both := others[0], ast.BinOp) and SYMBOLS[type(both.op)] in "&|":
@@ -91,6 +98,14 @@ def operators(node: ast.AST, seen: Watcher) -> Iterator[Option]:
             is_index = isinstance(seen.source.parents[node], ast.Subscript)
             if not is_index:  # a slice cannot stand alone, so `indices` rewrites the subscript
                 yield from ((1.5, kinds.ORDER, spelt(node, elts=e)) for e in swapped(items))
+
+
+def _opposite_ends(node: ast.AST, seen: Watcher) -> Iterator[tuple[str, str]]:
+    """Each name in the expression, with any like it that the function is given and never uses."""
+    for own in dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)):
+        for other, sample in seen.scopes.get(node, {}).items():
+            if seen.is_unused(other) and sample == seen.names.get(own):
+                yield own, other
 
 
 def brackets(node: ast.AST, seen: Watcher) -> Iterator[Option]:

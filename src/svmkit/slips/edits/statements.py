@@ -165,7 +165,7 @@ def unfinished(owner: Any, seen: Watcher) -> Iterator[Edit]:
             yield Edit(2.8, kinds.FLOW, last, {last: [last, *_parsed(word)]})
     if isinstance(owner, ast.FunctionDef):
         stored = (n for n in ast.walk(owner) if isinstance(n, ast.Name))
-        *_, end = last, *(_ends(last) if isinstance(last, _BLOCKS) else ())
+        end = list(_ends(last))[-1] if isinstance(last, _BLOCKS) else last
         results = (n.id for n in stored if isinstance(n.ctx, ast.Store) or n.id == "self")
         for name in dict.fromkeys(results):
             yield Edit(1.5, kinds.FLOW, end, {last: [last, *_parsed(f"return {name}")]})

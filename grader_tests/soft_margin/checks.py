@@ -188,6 +188,8 @@ def check_count_violations(student: Student, seed: int) -> None:
         for given in [{}, {"tol": 0.0}, {"tol": 0.2}]:
             reply = student.call("count_violations", w=w, X=X, y=y, **given)
             reply.expect(count_violations(w, X, y, **given))
+        # With most points on the wrong side, a count that is stuck at 1 looks like no other.
+        student.call("count_violations", w=-w / 2, X=X, y=y).expect(count_violations(-w / 2, X, y))
 
 
 def check_sweep(student: Student, seed: int) -> None:

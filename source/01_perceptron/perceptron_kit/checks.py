@@ -172,7 +172,7 @@ def check_perceptron(student: Student) -> None:
     with blame({verdicts.TOO_SLOW: slips.NO_EPOCH_CAP}):
         _test_the_update(student)
         with blame({verdicts.SHAPES_CLASH: ROWS_FOR_POINTS}):
-            _test_the_last_point(student)
+            _test_the_end_points(student)
             _separate_in_the_plane(student, *_WIDE_GAP, known=(-1, 2))
         with blame(dict.fromkeys([verdicts.SHAPES_CLASH, verdicts.RAISED], slips.ONLY_THE_PLANE)):
             scale = magnification(student)
@@ -202,11 +202,13 @@ def _test_the_update(student: Student) -> None:
     run.require_witness()
 
 
-def _test_the_last_point(student: Student) -> None:
-    """There are more points than dimensions, and only the last one moves w[1]."""
-    run = run_perceptron(student, *_LAST_ONE_COUNTS, seconds=TINY_SECONDS)
-    should = "w[1] < 0, to get the last point right"
-    run.reply.require(run.w[1] != 0 or not run.converged, should, slips.POINTS_LEFT_OUT)
+def _test_the_end_points(student: Student) -> None:
+    """There are more points than dimensions, and only the one at an end moves w[1]."""
+    X, y = _LAST_ONE_COUNTS
+    for end, points in (("last", X), ("first", X[:, ::-1])):
+        run = run_perceptron(student, points, y, seconds=TINY_SECONDS)
+        should = f"w[1] < 0, to get the {end} point right"
+        run.reply.require(run.w[1] != 0 or not run.converged, should, slips.POINTS_LEFT_OUT)
 
 
 def _separate_in_the_plane(student: Student, X: Array, y: Array, known: tuple[int, int]) -> Run:

@@ -58,7 +58,7 @@ FALSE_SUCCESS = Mistake(
 )
 POINTS_LEFT_OUT = Mistake(
     "points left out",
-    "The last point was never visited. X has shape (d, n), and an epoch visits all n columns: "
+    "A point was never visited. X has shape (d, n), and an epoch visits all n columns: "
     "look at the range of your loop.",
     observed=True,
 )

@@ -226,7 +226,9 @@ def check_hard_margin_solution(student: Student) -> None:
     if not (optimal and count == ON_THE_MARGIN):
         should = f"`n_support` should count the entries of `alpha_star` above dust: {fewest}"
         reply.require(count.is_integer() and count <= len(alpha), should)
-        reply.require(count != 1 or not _gives_a_tuple(student, alpha), should, TUPLE_COUNTED)
+        if count == 1:  # no threshold leaves just one of six like entries
+            reply.require(not _gives_a_tuple(student, alpha), should, TUPLE_COUNTED)
+            reply.require(fewest <= 1, should)
         reply.require(count <= most, should, DUST_COUNTED)
         reply.require(count >= fewest, should, REAL_ONES_DROPPED)
 

@@ -154,6 +154,9 @@ def check_fold_accuracies(student: Student) -> None:
         mistakes.FOLDS_IGNORED: [0.5, 0.5, 0],
     }
     reply.expect([0.25, 0.5, 0.25], because, lookalikes)
+    student.call("fold_accuracies", **_TWELVE_POINTS, C=10.0, gamma=0.05).expect(
+        [0.5, 0.75, 0.5], "with this smaller gamma", {mistakes.SETTINGS_LOST: [0.25, 0.5, 0.25]}
+    )
 
 
 def check_grid_search(student: Student) -> None:

@@ -106,8 +106,8 @@ NOT_TUNED = Mistake(
 )
 RARE_GRADE_MISSED = Mistake(
     "a rare grade is neglected",
-    "One grade is found far less often than another. Think of the class weights, and of the "
-    "measure by which you choose the settings.",
+    "One grade is found far less often than another. That can come from the class weights, from "
+    "the measure by which you choose the settings, or from features that hide the grade.",
 )
 POOR_SETTINGS = Mistake(
     "settings not good enough",

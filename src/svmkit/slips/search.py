@@ -14,7 +14,7 @@ Message = dict[str, Any]
 # The whole budget. A step takes a microsecond or two, but no clock is read.
 CANDIDATES = 5000
 STEPS = 2_000_000
-STEPS_WHILE_WAITING = 550_000  # in the notebook
+STEPS_WHILE_WAITING = 280_000  # in the notebook
 # After a find the search goes on a little, for other places where one edit would do.
 FURTHER_CANDIDATES, FURTHER_STEPS, FURTHER_COST = 400, 60_000, 1.2
 MOST_PLACES = 3
@@ -150,7 +150,7 @@ def _find(understudy: Understudy, run: Callable[[Student], Verdict]) -> list[Pla
         if not isinstance(report, dict) or report.get("exhausted"):
             break
         candidates -= max(1, _count(report.get("tried"), otherwise=CANDIDATES))
-        steps -= max(STEPS_PER_REQUEST, _count(report.get("steps"), otherwise=STEPS))
+        steps -= STEPS_PER_REQUEST + _count(report.get("steps"), otherwise=STEPS)
         edit, turn = report.get("edit"), report.get("turn")
         if type(edit) is not int or type(turn) not in (int, float):
             continue

@@ -12,11 +12,12 @@ from svmkit.verdicts import UNKNOWN
 from synthetic import ASSIGNMENTS, LESSON, ROOT, examples, source
 
 
-def named(exercise, code):
+def named(exercise, code, lesson=LESSON):
     """The mistake that the check suspects, and the verdict that the student is given."""
-    names = list(solutions(source()))
+    names = list(solutions(source(lesson)))
     cells = dict.fromkeys(names[names.index(exercise) :], "") | {exercise: code}
-    judge = Judge(KernelStudent(run_trusted(source(), cells)), visible_checks("hard_margin_kit"))
+    student = KernelStudent(run_trusted(source(lesson), cells))
+    judge = Judge(student, visible_checks(f"{lesson[3:]}_kit"))
     verdict = judge.verdict(exercise)
     return verdict.mistake, judge.confirm(exercise, verdict, {})
 
@@ -28,6 +29,12 @@ def test_a_result_that_equals_a_mistakes_by_chance_is_described_instead():
     assert suspected.name == "sign of the linear term"
     assert verdict.mistake == UNKNOWN
     assert "Differs:" in verdict.message and suspected.name not in verdict.message
+
+
+def test_a_count_that_is_stuck_at_one_is_taken_for_no_other_count():
+    code = "def count_violations(w, X, y, tol=1e-2):\n    return int(any(y * (w @ X) < 1 - tol))"
+    suspected, verdict = named("count_violations", code, "03_soft_margin")
+    assert (suspected.name, verdict.mistake) == ("only misclassified points counted", UNKNOWN)
 
 
 def test_a_known_mistake_is_named_in_whatever_style_it_is_written():

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 
@@ -57,9 +57,8 @@ class Lesson:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever anything on the grader's side could change a mark."""
-        libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn", "matplotlib")]
         settings = [self.release, self.exercises, self.seed, self.limits, self.slip_credit]
-        settings += [self.solutions, libraries]
+        settings += [self.solutions, _library_versions()]
         digest = hashlib.sha256(json.dumps(settings, default=vars).encode())
         for files in (self.checks, self.kit, self.handouts, own_code()):
             for name, content in files.items():
@@ -67,6 +66,12 @@ class Lesson:
         return digest.hexdigest()
 
 
+@cache
+def _library_versions() -> list[str]:
+    return [version(name) for name in ("numpy", "scipy", "scikit-learn", "matplotlib")]
+
+
+@cache
 def own_code() -> dict[str, bytes]:
     """Every module of both packages, so that none is forgotten when one is added or moved."""
     roots = [Path(package.__file__ or "").parent for package in (svmcourse, svmkit)]

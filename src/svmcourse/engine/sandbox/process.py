@@ -53,7 +53,9 @@ def _python(function: str, *arguments: str, **streams: Any) -> "subprocess.Popen
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         **{name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
     }
-    code = f"import sys; del sys.path[0]; import {__package__}.runner as r; r.{function}()"
+    # Imports leave no garbage to speak of, so it is collected only once a student is served.
+    code = "import gc, sys; gc.disable(); del sys.path[0]; "
+    code += f"import {__package__}.runner as r; r.{function}()"
     return subprocess.Popen([sys.executable, "-c", code, *arguments], env=environment, **streams)
 
 
@@ -66,7 +68,7 @@ class _WarmParent:
     def __init__(self, lesson: Lesson) -> None:
         self.serves = _needs(lesson)
         self.kit = tempfile.TemporaryDirectory(prefix="svmcourse-kit-")
-        write_tree(Path(self.kit.name), self.serves[0])
+        write_tree(Path(self.kit.name), self.serves)
         arguments = [self.kit.name, *lesson.limits.private]
         self.control, theirs = socket.socketpair()
         with theirs:
@@ -83,10 +85,10 @@ class _WarmParent:
         return parent
 
 
-def _needs(lesson: Lesson) -> tuple[dict[str, bytes], list[str]]:
-    """The files that a student's process may import, and the folders that it may not read."""
+def _needs(lesson: Lesson) -> dict[str, bytes]:
+    """The files that a student's process may import. Each is told itself what it may not read."""
     setup = "".join(text(c) for c in lesson.release["cells"] if grade_id(c) == "setup")
-    return lesson.kit | {"setup.txt": setup.encode()}, lesson.limits.private
+    return lesson.kit | {"setup.txt": setup.encode()}
 
 
 def _reap(control: socket.socket, pid: bytes) -> None:

@@ -67,6 +67,7 @@ def _serve(shell: Shell, requests: BinaryIO, responses: BinaryIO, kit: str) -> N
         responses.flush()
         return json.loads(requests.readline())
 
+    gc.enable()
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import io
 import os
 import shutil
@@ -21,6 +22,7 @@ from svmcourse.uploads import Upload
 from synthetic import FILE, LESSON, ROOT, encoded
 
 use_course(ROOT)
+gc.set_threshold(50_000)  # with so many libraries loaded, each full collection takes a while
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 
 

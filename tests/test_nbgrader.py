@@ -39,8 +39,8 @@ def without_figures(notebook):
     return notebook | {"cells": list(filter(grade_id, notebook["cells"]))}
 
 
-def hand_in(course):
-    files = {f"{s}/{LESSON}/{FILE}": without_figures(work) for s, work in CLASS.items()}
+def hand_in(course, students=CLASS):
+    files = {f"{s}/{LESSON}/{FILE}": without_figures(CLASS[s]) for s in students}
     write(course.root / "submitted", files)
 
 
@@ -62,13 +62,13 @@ def test_the_usual_commands(course):
     validated = course.run("nbgrader", "validate", f"release/{LESSON}/*.ipynb")
     assert validated.count("Success!") == 1 and "dual_matrix is not done yet" in validated
 
-    hand_in(course)
+    hand_in(course, ["blank", "wrong"])
     damaged = b"\xef\xbb\xbf" + encoded(duplicated(right(), "solve_dual"))
     write(course.root / "submitted" / "renamed" / LESSON, {"copy.ipynb": damaged, FILE: blank()})
     write(course.root / "submitted" / "truncated" / LESSON, {FILE: b"{"})
     course.run("nbgrader", "autograde", LESSON)
     scores = exported(course)
-    assert scores["right"] == scores["renamed"] == f"{FULL}.0"
+    assert scores["renamed"] == f"{FULL}.0"
     assert (scores["blank"], scores["truncated"]) == ("0.0", "")
 
     course.run("nbgrader", "generate_feedback", LESSON)

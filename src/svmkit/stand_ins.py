@@ -50,6 +50,8 @@ def answer(stand_ins: Mapping[str, Callable[..., Any]], question: Message) -> Me
         function, (args, kwargs) = stand_ins[question["stand_in"]], decode(question["args"])
         known = inspect.signature(function).parameters
         args = [np.asarray(each) if isinstance(each, list) else each for each in args[: len(known)]]
-        return {"value": encode(function(*args, **{k: kwargs[k] for k in kwargs if k in known}))}
+        with np.errstate(all="ignore"):
+            result = function(*args, **{k: kwargs[k] for k in kwargs if k in known})
+        return {"value": encode(result)}
     except Exception:  # the arguments are the student's, and may be anything
         return {"error": True}

@@ -11,6 +11,5 @@ from synthetic import ASSIGNMENTS
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_harmless_changes(checkout, assignment):
     lesson = prepare(checkout, assignment)
-    for seed in range(2):
-        case = Case(lesson, seed)
-        assert list(case.faults()) == [], case.story
+    case = Case(lesson, seed=0)  # benchmarks/harmless_changes.py goes on from here
+    assert list(case.faults()) == [], case.story

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from svmcourse.authoring.answers import run_trusted
-from svmcourse.authoring.examples import surprises_of
+from svmcourse.authoring.examples import PATIENCE, surprises_of
 from svmcourse.authoring.preparation import prepare
 from svmkit.judging import Judge, visible_checks
 from svmkit.serving import silenced
@@ -14,15 +14,23 @@ from svmkit.student import KernelStudent
 from synthetic import ASSIGNMENTS, examples, source
 
 ANSWERS = [answer for assignment in ASSIGNMENTS for answer in examples(assignment)]
+# The hidden checks repeat the visible examples, so in the notebook one answer of a kind is enough.
+# Only the project's last exercise has other data there, and another target.
+FOR_THE_NOTEBOOK = {
+    (a.assignment, a.exercise, a.mistake, a.exercise == "fit_model" and a.name): a
+    for a in ANSWERS
+    if not a.hidden_only
+}
 prepared = cache(prepare)
 
 
 @pytest.mark.parametrize("answer", ANSWERS, ids=lambda a: f"{a.assignment}: {a.name}")
-def test_answer(checkout, answer):
+def test_answer(checkout, answer, monkeypatch):
     lesson = prepared(checkout, answer.assignment)
     assert list(surprises_of(lesson, answer)) == []
 
-    if not answer.hidden_only:
+    if answer in FOR_THE_NOTEBOOK.values():
+        monkeypatch.setattr("svmkit.student.CALL_SECONDS", PATIENCE)
         with silenced():
             student = KernelStudent(run_trusted(source(answer.assignment), answer.cells))
         checks = visible_checks(f"{lesson.exercises[0].module}_kit")

@@ -75,6 +75,10 @@ class OutputFolder:
         templates = read_tree(TEMPLATES)
         self._makers = hashlib.sha256(ascii((lesson.fingerprint, templates)).encode()).hexdigest()
 
+    @property
+    def slips_by_frequency(self) -> list[tuple[str, Counter[str]]]:
+        return sorted(self.slips.items(), key=lambda kind: (-kind[1].total(), kind[0]))
+
     def start(self, students: set[str]) -> None:
         """Grading one late notebook into a class's folder must not drop the class."""
         people = People(self._book.db)

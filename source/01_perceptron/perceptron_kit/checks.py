@@ -179,7 +179,8 @@ def check_perceptron(student: Student) -> None:
         _test_one_epoch(student, scale)
         _test_many_epochs(student, scale)
         _test_without_a_separator(student, scale)
-        run_perceptron(student, *_FIRST_IS_SOON_RIGHT, seconds=TINY_SECONDS).require_witness()
+        X, y = _FIRST_IS_SOON_RIGHT
+        run_perceptron(student, scale * X, y, seconds=TINY_SECONDS).require_witness()
 
 
 def _test_the_update(student: Student) -> None:
